@@ -1,0 +1,1 @@
+"""Translation metrics, as statistics that add up over sentences."""

@@ -1,0 +1,1 @@
+"""The model folder: training it, opening it and translating with it."""

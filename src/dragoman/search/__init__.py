@@ -1,0 +1,1 @@
+"""The beam search and the lattice that it leaves."""
