@@ -1,0 +1,20 @@
+"""Options that several commands share, so that they are spelt and explained alike."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+ModelFolder = Annotated[Path, typer.Argument(metavar="MODEL", help="A model folder.", show_default=False)]
+NewModel = Annotated[Path, typer.Option("--output", "-o", metavar="MODEL", help="The model folder to write.")]
+Source = Annotated[str | None, typer.Option("--from", metavar="LANGUAGE", help="The source language.")]
+Target = Annotated[str | None, typer.Option("--to", metavar="LANGUAGE", help="The target language.")]
+Threads = Annotated[
+    int | None, typer.Option(metavar="N", help="How many threads to use.", show_default="all cores")
+]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def listed(values: list[str] | None) -> list[str]:
+    """The items of an option that may be repeated or separated by commas."""
+    return [item.strip() for value in values or [] for item in value.split(",") if item.strip()]

@@ -1,0 +1,117 @@
+"""Counts and scores phrase pairs into a table.
+
+The corpus is cut into shards by a phrase's first word, so a shard holds every instance of its source
+phrases and is finished on its own. A first round, from the target's side, counts the target phrases.
+"""
+
+import os
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from dragoman.align.words.lexicon import Lexicon
+from dragoman.engines.phrase.extraction import LONGEST, extract, weigh_evidence
+from dragoman.engines.phrase.table import ROW, PhraseTable
+from dragoman.kernels.hashing import distinct, hash_table_rows
+from dragoman.kernels.ragged import Array, group, places_in_rows
+from dragoman.kernels.workers import Workers, chunks
+from dragoman.search.options import ORIENTATIONS
+
+KEPT_TRANSLATIONS = int(os.environ.get("KEPT", 40))
+_SHARD_TOKENS = 20_000
+_REORDERING_SMOOTHING = 0.5
+
+
+class _Shard(NamedTuple):
+    rows: Array
+    scores: Array
+    reorderings: Array
+
+
+def phrase_table(source: Array, target: Array, workers: Workers) -> PhraseTable:
+    """From the two sides' `aligned_tokens`."""
+    workers.progress.expect(2)
+    target_counts = np.zeros((len(target), LONGEST), np.uint32)
+    workers.run(partial(_count_phrases, target, source, target_counts), _shards(target))
+    shards = list(workers.map(partial(_score, source, target, target_counts), _shards(source)))
+    del target_counts
+    known = 0
+    for shard in shards:
+        shard.rows["reordering"] += known
+        known += len(shard.reorderings)
+    rows, scores, reorderings = map(np.concatenate, zip(*shards, strict=True))
+    return PhraseTable.of(source["word"].copy(), target["word"].copy(), rows, scores, reorderings)
+
+
+def word_table(lexicon: Lexicon) -> PhraseTable:
+    """The lexicon's word translations, as phrases of one word."""
+    pairs = lexicon.linked()
+    inverse, direct = (
+        np.log(lexicon.reversed().probabilities()[pairs]),
+        np.log(lexicon.probabilities()[pairs]),
+    )
+    scores = _scores(inverse, inverse, direct, direct, lexicon.counts[pairs])
+    kept = _best_translations(lexicon.sources[pairs], scores)
+    pairs = pairs[kept]
+    rows = np.zeros(len(pairs), ROW)
+    rows["source_start"], rows["target_start"] = lexicon.sources[pairs], lexicon.targets[pairs]
+    rows["links"] = rows["source_length"] = rows["target_length"] = 1
+    rows["counts"][:, 2] = lexicon.counts[pairs]
+    words = np.arange(max(lexicon.sources.max(), lexicon.targets.max()) + 1, dtype=np.int32)
+    return PhraseTable.of(words, words, rows, scores[kept], _reordering(np.zeros((1, 2 * ORIENTATIONS))))
+
+
+def _shards(tokens: Array) -> list[Array]:
+    positions = group(tokens["word"].copy(), 0)
+    return [positions.cut(words).values for words in chunks(positions.lengths, _SHARD_TOKENS)]
+
+
+def _count_phrases(side: Array, other: Array, counts: Array, starts: Array) -> None:
+    """Notes at each occurrence of a phrase how many instances the phrase has."""
+    places, hashes, _ = extract(side, other, starts)
+    phrases, _ = distinct(hashes)
+    counts[places["source_start"], places["source_length"] - 1] = np.bincount(phrases)[phrases]
+
+
+def _score(source: Array, target: Array, target_counts: Array, starts: Array) -> _Shard:
+    places, source_hashes, pair_hashes = extract(source, target, starts)
+    (phrases, phrase_firsts), (pairs, firsts) = distinct(source_hashes), distinct(pair_hashes)
+    evidence = weigh_evidence(source, target, places, pairs, len(firsts))
+    examples, owners = places.take(firsts), phrases[firsts]
+    of_target = target_counts[examples["target_start"], examples["target_length"] - 1]
+    of_source, of_pair = np.bincount(phrases)[owners], np.bincount(pairs)
+    inverse, direct = evidence.lexical.T
+    scores = _scores(np.log(of_pair / of_target), inverse, np.log(of_pair / of_source), direct, of_pair)
+    kept = _best_translations(owners, scores)
+    rows, examples = np.empty(len(kept), ROW), examples.take(kept)
+    rows["links"], rows["source_start"] = (
+        evidence.links[kept],
+        places["source_start"][phrase_firsts[owners[kept]]],
+    )
+    for field in ("target_start", "source_length", "target_length"):
+        rows[field] = examples[field]
+    rows["counts"] = np.column_stack([of_target[kept], of_source[kept], of_pair[kept]])
+    orientations = evidence.orientations.take(kept, axis=0)
+    rows["reordering"], different = distinct(hash_table_rows(orientations))
+    return _Shard(rows, scores.take(kept, axis=0), _reordering(orientations[different]))
+
+
+def _scores(
+    inverse: Array, inverse_lexical: Array, direct: Array, direct_lexical: Array, counts: Array
+) -> Array:
+    """Moses's four, and one with which the tuner can discount pairs that were seldom seen."""
+    return np.stack([inverse, inverse_lexical, direct, direct_lexical, -1 / counts], axis=1, dtype=np.float32)
+
+
+def _best_translations(owners: Array, scores: Array) -> Array:
+    """The rows to keep, by source phrase."""
+    merit = scores[:, 2] + 0.25 * (scores[:, 0] + scores[:, 1] + scores[:, 3])
+    cost = np.abs(merit).view(np.uint32)  # the bits of positive floats sort as the floats do
+    order = np.argsort(owners.astype(np.int64) << 32 | cost, kind="stable")
+    return order[places_in_rows(np.bincount(owners)) < KEPT_TRANSLATIONS]
+
+
+def _reordering(orientations: Array) -> Array:
+    smoothed = orientations + _REORDERING_SMOOTHING
+    return np.log(smoothed / smoothed[:, :ORIENTATIONS].sum(axis=1, keepdims=True)).astype(np.float32)

@@ -1,0 +1,26 @@
+"""Hashes of source code, so that nothing cached outlives the code that made it."""
+
+import hashlib
+import re
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+_ROOT = Path(__file__).parents[2]
+_IMPORT = re.compile(r"^ *from (dragoman\.[\w.]+) import ([\w, ]*)", re.MULTILINE)
+
+
+@cache
+def fingerprint(module: str) -> str:
+    """A hash of one of our modules and of all those that it imports."""
+    source = _path(module).with_suffix(".py").read_text("utf-8")
+    return hashlib.sha256("".join([source, *map(fingerprint, _imports(source))]).encode()).hexdigest()
+
+
+def _imports(source: str) -> Iterator[str]:
+    for home, names in _IMPORT.findall(source):
+        yield from (f"{home}.{name.strip()}" for name in names.split(",")) if _path(home).is_dir() else [home]
+
+
+def _path(module: str) -> Path:
+    return _ROOT.joinpath(*module.split("."))

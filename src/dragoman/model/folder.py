@@ -1,0 +1,152 @@
+"""The model folder: immutable files named by the hash of their inputs, and one pointer to the current set.
+
+model.json                     the format version and the current generation
+stages/generation-HASH.json    its manifest
+stages/NAME-HASH.arrays        the result of one stage
+"""
+
+import hashlib
+import json
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, Generic, NamedTuple, TypeVar, get_type_hints
+
+from dragoman.errors import DragomanError
+from dragoman.formats.arrays import ArrayFile, as_json, from_json, save
+from dragoman.formats.files import write_atomically
+from dragoman.kernels.fingerprint import fingerprint
+from dragoman.kernels.ragged import Array
+from dragoman.model.manifest import Manifest
+from dragoman.progress import Progress
+
+FORMAT = 1
+Value = TypeVar("Value")
+_POINTER, _STAGES, _LOCK = "model.json", "stages", "lock"
+_OUR_FILE = re.compile(r".+-[0-9a-f]{20}\.(arrays|json)|\..+\.tmp")
+
+
+class Generation(NamedTuple):
+    """A manifest with its files open, so that retraining cannot take them away."""
+
+    manifest: Manifest
+    files: dict[str, ArrayFile]
+
+
+def open_generation(folder: Path) -> Generation:
+    name = _current_generation(folder)
+    try:
+        path = folder / _STAGES / name
+        manifest = _parse(path, lambda tree: from_json(tree, Manifest))
+        return Generation(manifest, {file: ArrayFile(path.with_name(file)) for file in manifest.files()})
+    except DragomanError:
+        if _current_generation(folder) == name:
+            raise
+        return open_generation(folder)  # a trainer finished just now
+
+
+class Stored(NamedTuple, Generic[Value]):
+    file: str
+    value: Value
+
+
+class Draft:
+    """The next generation, while it is made."""
+
+    def __init__(self, folder: Path, progress: Progress) -> None:
+        self._folder, self._progress = folder, progress
+        self._used: set[str] = set()
+        self.reused = 0
+
+    def stage(
+        self, title: str, inputs: object, function: Callable[..., Value], *arguments: object
+    ) -> Stored[Value]:
+        """The function's result, from an earlier run if that had the same `inputs` and the same code."""
+        key = digest([fingerprint(function.__module__), function.__name__, inputs])
+        path = self._folder / _STAGES / f"{function.__name__.replace('_', '-')}-{key}.arrays"
+        kind = get_type_hints(function)["return"]
+        earlier = path.name not in self._used
+        self._used.add(path.name)
+        with suppress(DragomanError):  # missing or damaged
+            value = ArrayFile(path).read(kind)
+            self.reused += earlier
+            return Stored(path.name, value)
+        with self._progress.stage(title):
+            save(path, function(*arguments))
+        return Stored(path.name, ArrayFile(path).read(kind))
+
+    def publish(self, manifest: Manifest) -> None:
+        """Makes the generation current, and deletes what it did not use."""
+        tree = as_json(manifest)
+        name = f"generation-{digest(tree)}.json"
+        _write(self._folder / _STAGES / name, tree)
+        _write(self._folder / _POINTER, {"format": FORMAT, "generation": name})
+        for path in [*(self._folder / _STAGES).iterdir(), *self._folder.glob(f".{_POINTER}.*.tmp")]:
+            if path.name not in {name, *self._used} and _OUR_FILE.fullmatch(path.name):
+                with suppress(PermissionError):  # Windows, while a reader has it mapped; the next run will
+                    path.unlink()
+
+
+@contextmanager
+def drafting(folder: Path, progress: Progress) -> Iterator[Draft]:
+    """Holds the folder's lock. The current generation stays whole until `publish`."""
+    from filelock import FileLock, Timeout
+
+    try:
+        ours = (folder / _STAGES).is_dir() or not folder.exists() or not any(folder.iterdir())
+        if not ours:
+            raise DragomanError(
+                "this folder holds other files; choose a new or empty one for the model", folder
+            )
+        (folder / _STAGES).mkdir(parents=True, exist_ok=True)
+        lock = FileLock(folder / _LOCK).acquire(timeout=0)
+    except Timeout:
+        raise DragomanError("another process is writing this model; wait for it to finish", folder) from None
+    except OSError as error:
+        raise DragomanError(
+            f"cannot make a model here ({error.strerror}); choose another folder", folder
+        ) from None
+    with lock:
+        with suppress(OSError, ValueError, KeyError, TypeError):  # a damaged model may be trained over
+            _check_format(json.loads((folder / _POINTER).read_bytes()), folder)
+        yield Draft(folder, progress)
+
+
+def digest(value: object) -> str:
+    """A hash of JSON values and arrays."""
+
+    def of_array(array: Array) -> str:
+        return hashlib.sha256(array.data).hexdigest()
+
+    return hashlib.sha256(json.dumps(value, default=of_array).encode()).hexdigest()[:20]
+
+
+def _current_generation(folder: Path) -> str:
+    if not (folder / _POINTER).is_file():
+        if (folder / _STAGES).is_dir():
+            raise DragomanError("this model's training has not finished; run `dragoman train` again", folder)
+        cause = "this is not a model" if folder.exists() else "no such model"
+        raise DragomanError(f"{cause}; give the folder that `dragoman train -o` made", folder)
+    return _parse(folder / _POINTER, lambda pointer: Path(_check_format(pointer, folder)["generation"]).name)
+
+
+def _check_format(pointer: dict[str, Any], folder: Path) -> dict[str, Any]:
+    if pointer["format"] > FORMAT:
+        cause = f"this model has format {pointer['format']}, newer than the {FORMAT} that this version reads"
+        raise DragomanError(f"{cause}; upgrade Dragoman", folder)
+    return pointer
+
+
+def _parse(path: Path, read: Callable[[Any], Value]) -> Value:
+    try:
+        return read(json.loads(path.read_bytes()))
+    except (OSError, ValueError, KeyError, TypeError):
+        raise DragomanError(
+            "the file is missing, cut short or damaged; copy the model again, or retrain it", path
+        ) from None
+
+
+def _write(path: Path, tree: object) -> None:
+    with write_atomically(path) as file:
+        file.write(json.dumps(tree, indent=1).encode() + b"\n")

@@ -1,0 +1,42 @@
+"""What one trained generation of a model consists of. Files are named within the folder's `stages`."""
+
+from typing import NamedTuple
+
+from dragoman.search.decoder import SearchSettings
+from dragoman.tune.tuner import Weights
+
+
+class LanguageEntry(NamedTuple):
+    text: str  # a file of `stages.Text`
+    lms: str  # a file with a list of language models; "" for a language that is only a source
+    words: int
+    pretokenised: bool
+
+
+class EngineEntry(NamedTuple):
+    tables: list[str]  # names in the pair's file of tables
+    weights: Weights
+    search: SearchSettings
+
+
+class PairEntry(NamedTuple):
+    source: str
+    target: str
+    tables: str  # a file with phrase tables by name
+    engines: dict[str, EngineEntry]  # the default comes first
+    segments: int
+    phrases: int
+    tuned: bool
+    dev_segments: int
+    dev_scores: dict[str, float]
+
+
+class Manifest(NamedTuple):
+    languages: dict[str, LanguageEntry]
+    pairs: list[PairEntry]
+    memory: str  # a file of `Memory`; "" for an imported model
+    data: list[dict[str, str]]  # each input file's name, role and SHA-256
+
+    def files(self) -> set[str]:
+        of_languages = (file for entry in self.languages.values() for file in (entry.text, entry.lms))
+        return {self.memory, *of_languages, *(pair.tables for pair in self.pairs)} - {""}

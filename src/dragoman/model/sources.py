@@ -1,0 +1,117 @@
+"""What a model is trained on: the inputs read, and sorted into languages, pairs and a dev set."""
+
+import hashlib
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import permutations
+from pathlib import Path
+from typing import NamedTuple
+
+from dragoman.errors import DragomanError
+from dragoman.formats.files import AnyPath, read_lines
+from dragoman.formats.inputs import input_files, language_of, read_units
+from dragoman.formats.units import Unit
+from dragoman.memory.store import Column, Memory
+from dragoman.model.folder import digest
+from dragoman.progress import Progress
+from dragoman.text.languages import family, normalise, parse_pair, resolve, variants
+
+Pair = tuple[str, str]
+Inputs = AnyPath | Sequence[AnyPath] | Mapping[str, Sequence[str]]
+"""Files and folders, or lists of strings by language."""
+
+
+class Source(NamedTuple):
+    units: Iterable[Unit]  # read only when iterated
+    prints: list[dict[str, str]]  # each file's name and hash
+
+
+def open_source(inputs: Inputs, pairs: Sequence[str], progress: Progress) -> Source:
+    if isinstance(inputs, Mapping):
+        lines = _by_language(inputs)
+        if len({len(column) for column in lines.values()}) > 1:
+            counts = ", ".join(f"{len(column)} in {language}" for language, column in lines.items())
+            raise DragomanError(
+                f"the lists differ in length ({counts}); give one string in each for every segment"
+            )
+        rows = enumerate(zip(*lines.values(), strict=True), 1)
+        units = (Unit(dict(zip(lines, texts, strict=True)), line=line) for line, texts in rows)
+        return Source(units, [{"name": "", "sha256": digest(lines)}])
+    files = input_files(_as_list(inputs))
+    columns = (
+        parse_pair(pairs[0]) if pairs and len({frozenset(parse_pair(pair)) for pair in pairs}) == 1 else None
+    )
+    prints = [{"name": file.name, "sha256": _hash_file(file)} for file in files]
+    return Source(read_units(files, columns, progress), prints)
+
+
+def read_monolingual(inputs: Inputs, targets: Sequence[str]) -> dict[str, list[str]]:
+    """More text, by target language. A file that names no language is in the only one."""
+    found = list(_by_language(inputs).items()) if isinstance(inputs, Mapping) else []
+    for path in [] if isinstance(inputs, Mapping) else _as_list(inputs):
+        lines = read_lines(path)
+        language = language_of(path) or (targets[0] if len(targets) == 1 else None)
+        if language is None or not variants(language, targets):
+            cause = f"{language} is not a target language" if language else "its language is unknown"
+            raise DragomanError(f"{cause}; name monolingual text like NAME.{targets[0]}", path)
+        found.append((language, lines))
+    texts: dict[str, list[str]] = defaultdict(list)
+    for language, lines in found:
+        texts[resolve(language, targets)] += lines
+    return texts
+
+
+def choose_pairs(memory: Memory, asked: Sequence[str]) -> list[Pair]:
+    """Those asked for, or every pair of the memory's languages that share a unit."""
+    tags = list(memory.columns)
+    if not tags:
+        raise DragomanError("the input has no translations; check that the files are the right ones")
+    if asked:
+        pairs = list(dict.fromkeys(parse_pair(pair, tags) for pair in asked))
+        for language in languages_of(pairs):
+            resolve(language, tags)
+        return pairs
+    families = {family(tag): variants(family(tag), tags) for tag in tags}
+    languages = sorted(found[0] if len(found) == 1 else name for name, found in families.items())
+    columns = columns_of(memory, languages)
+    pairs = [(a, b) for a, b in permutations(languages, 2) if len(columns[a].shared_rows(columns[b])[0])]
+    if not pairs:
+        raise DragomanError(
+            f"no unit has two of the languages ({', '.join(tags)}); for variants of one, give --pairs"
+        )
+    return pairs
+
+
+def languages_of(pairs: Iterable[Pair]) -> list[str]:
+    return sorted({language for pair in pairs for language in pair})
+
+
+def variants_of(memory: Memory, language: str, languages: Sequence[str]) -> list[str]:
+    """The tags that serve a language. A variant that is trained as a language of its own serves no other."""
+    return [tag for tag in variants(language, memory.columns) if tag == language or tag not in languages]
+
+
+def columns_of(memory: Memory, languages: Sequence[str]) -> dict[str, Column]:
+    return {language: memory.column(variants_of(memory, language, languages)) for language in languages}
+
+
+def _as_list(paths: AnyPath | Sequence[AnyPath]) -> list[AnyPath]:
+    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+
+
+def _by_language(texts: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
+    for language, lines in texts.items():
+        if isinstance(lines, str) or not all(isinstance(line, str) for line in lines):
+            raise DragomanError(f"the texts in {language} must be a list of strings")
+    return {normalise(language): list(lines) for language, lines in texts.items()}
+
+
+def _hash_file(path: Path) -> str:
+    if str(path) == "-" or not path.is_file():  # a pipe can be read only once, so it is always new
+        return os.urandom(32).hex()
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise DragomanError(f"cannot read it ({error.strerror}); check its permissions", path) from None

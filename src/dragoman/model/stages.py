@@ -1,0 +1,137 @@
+"""The stages of training. Each is a pure function, so its result can be cached by its inputs."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from dragoman.align.words.aligner import align
+from dragoman.align.words.carried import link_carried
+from dragoman.align.words.lexicon import Lexicon
+from dragoman.align.words.links import Links
+from dragoman.engines.base import Request
+from dragoman.engines.phrase.aligned import Side, aligned_tokens
+from dragoman.engines.phrase.engine import Parts, PhraseEngine
+from dragoman.engines.phrase.scoring import phrase_table, word_table
+from dragoman.engines.phrase.table import PhraseTable
+from dragoman.engines.phrase.tuning import default_weights, tuned_weights
+from dragoman.engines.running import translate_in_chunks
+from dragoman.formats.units import Unit
+from dragoman.kernels.ragged import Array, Ragged
+from dragoman.kernels.workers import Workers, chunks
+from dragoman.lm.automaton import LanguageModel
+from dragoman.lm.kneser_ney import estimate
+from dragoman.memory.store import Memory
+from dragoman.metrics.scoring import score
+from dragoman.progress import Progress
+from dragoman.search.decoder import SearchSettings
+from dragoman.text.numbers import NumberStyle
+from dragoman.text.orthography import Orthography
+from dragoman.text.segments import Segment, Tokeniser
+from dragoman.text.tokens import Tokens
+from dragoman.tune.tuner import FEWEST_SENTENCES, Weights
+
+LM_ORDER = 5
+_STEM_LETTERS = int(os.environ.get("STEM", 5))
+_CHUNK_BYTES = 1 << 20
+
+
+class Text(NamedTuple):
+    """One language's training text as integers: the translations, then any monolingual text."""
+
+    orthography: Orthography
+    words: Ragged
+    contents: Array  # as in `Tokens.contents`
+    translated: int  # rows
+
+
+class Half(NamedTuple):
+    """One side of a pair's training data."""
+
+    text: Text
+    rows: Array
+
+    def words(self) -> Ragged:
+        return self.text.words.take(self.rows)
+
+    def contents(self) -> Array:
+        return self.text.words.with_values(self.text.contents).take(self.rows).values
+
+
+class Tuning(NamedTuple):
+    weights: Weights
+    tuned: bool
+    scores: dict[str, float]
+
+
+def memory(units: Iterable[Unit]) -> Memory:
+    return Memory.of(units)
+
+
+def text(language: str, word_characters: str, translations: Ragged, more: Ragged, progress: Progress) -> Text:
+    numbers = NumberStyle.standard(language)
+    tokeniser = Tokeniser(language, word_characters, numbers.group.isspace())
+    progress.expect(1.2 * (len(translations.values) + len(more.values)))
+
+    def segments() -> Iterator[Segment]:
+        for texts in (translations, more):
+            for chunk in map(texts.cut, chunks(texts.lengths, _CHUNK_BYTES)):
+                yield from map(tokeniser.segment, chunk.strings())
+                progress.advance(len(chunk.values))
+
+    tokens = Tokens.of(segments())
+    orthography = Orthography.learn(tokeniser, numbers, tokens)
+    return Text(orthography, orthography.encode(tokens), tokens.contents(), translations.rows)
+
+
+def language_models(target: Text, progress: Progress) -> list[LanguageModel]:
+    """One of the translations, and one of all the text if there is more: tuning weighs the two."""
+    models = []
+    for rows in sorted({target.translated, target.words.rows}):
+        sentences = target.words.take(np.flatnonzero(target.words.lengths[:rows]))
+        models.append(
+            LanguageModel.compile(estimate(sentences, target.orthography.vocabulary.size, LM_ORDER, progress))
+        )
+    return models
+
+
+def links(source: Half, target: Half, workers: Workers) -> Links:
+    stems = [_stems(half) for half in (source, target)]
+    return link_carried(
+        align(stems[0], stems[1], workers), stems[0], stems[1], source.contents(), target.contents()
+    )
+
+
+def tables(source: Half, target: Half, linked: Links, workers: Workers) -> dict[str, PhraseTable]:
+    sides = [Side(half.words(), half.contents() != 0) for half in (source, target)]
+    lexicon = Lexicon.count(sides[0].words.values, sides[1].words.values, linked)
+    phrases = phrase_table(*aligned_tokens(sides[0], sides[1], linked, lexicon), workers)
+    return {"phrases": phrases, "words": word_table(lexicon)}
+
+
+def tuning(
+    parts: Parts, sources: Sequence[Segment], references: Sequence[Segment], workers: Workers
+) -> Tuning:
+    weights = start = default_weights(len(parts.lms))
+    if not sources:
+        return Tuning(weights, False, {})
+    workers.progress.expect(1)
+    if len(sources) >= FEWEST_SENTENCES:
+        weights = tuned_weights(parts, SearchSettings(), sources, references, workers)
+    languages = parts.source.tokeniser.language, parts.target.tokeniser.language
+    engine = PhraseEngine("phrase", parts, weights, SearchSettings())
+    results = translate_in_chunks(engine, [Request(source, *languages) for source in sources], workers)
+    scores = score(
+        [best.text for best, *_ in results], [line.text for line in references], target=languages[1]
+    )
+    return Tuning(weights, weights != start, scores)
+
+
+def _stems(half: Half) -> Ragged:
+    """The aligner sees the start of each word in lower case, which pools its forms."""
+    stems = [word.lower()[:_STEM_LETTERS] for word in half.text.orthography.vocabulary.words()]
+    words = half.words()
+    return words.with_values(
+        np.unique(np.array(stems, object), return_inverse=True)[1].astype(np.int32)[words.values]
+    )

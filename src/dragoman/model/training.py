@@ -1,0 +1,226 @@
+"""The training plan: which stages run, on what, and in which order."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from dragoman.corpus.dev_set import cut_dev_set
+from dragoman.corpus.usable import faults
+from dragoman.engines.phrase.engine import Parts
+from dragoman.engines.phrase.tuning import default_weights
+from dragoman.errors import DragomanError
+from dragoman.formats.files import AnyPath
+from dragoman.kernels.ragged import Array, Ragged
+from dragoman.kernels.workers import Workers
+from dragoman.lm.automaton import LanguageModel
+from dragoman.memory.store import Column, Memory
+from dragoman.model import stages
+from dragoman.model.folder import Draft, Stored, drafting
+from dragoman.model.manifest import EngineEntry, LanguageEntry, Manifest, PairEntry
+from dragoman.model.model import Model
+from dragoman.model.sources import (
+    Inputs,
+    Pair,
+    choose_pairs,
+    columns_of,
+    languages_of,
+    open_source,
+    read_monolingual,
+    variants_of,
+)
+from dragoman.progress import Progress
+from dragoman.search.decoder import SearchSettings
+from dragoman.text.languages import resolve
+from dragoman.text.segments import Kind, Segment, kind_of
+from dragoman.tune.tuner import FEWEST_SENTENCES
+
+_LARGEST_DEV_SET = 2000
+
+
+def train(
+    inputs: Inputs,
+    output: AnyPath,
+    *,
+    pairs: str | Sequence[str] = (),
+    dev: Inputs = (),
+    mono: Inputs = (),
+    word_characters: Mapping[str, str] | None = None,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> Model:
+    """Trains a model into the folder `output`, reusing the stages there whose inputs are unchanged.
+
+    `inputs`, `dev` and `mono` are files and folders, or lists of strings by language. `pairs` are written
+    "de-en"; without any, every pair that has data is trained. `word_characters` gives, by language, further
+    characters that join two letters into one word.
+    """
+    workers = Workers(threads, progress)
+    asked = [pair for pair in (pairs.split(",") if isinstance(pairs, str) else pairs) if pair.strip()]
+    source, dev_source = (open_source(files, asked, workers.progress) for files in (inputs, dev))
+    with drafting(Path(output), workers.progress) as draft:
+        memory = draft.stage("Reading", [source.prints, asked], stages.memory, source.units)
+        trainer = _Trainer(draft, workers, memory.value, choose_pairs(memory.value, asked))
+        more = read_monolingual(mono, trainer.targets)
+        if dev:
+            trainer.use_dev_set(
+                draft.stage(
+                    "Reading the dev set", [dev_source.prints, asked], stages.memory, dev_source.units
+                ).value
+            )
+        else:
+            trainer.cut_dev_set()
+        joiners = {resolve(tag, trainer.languages): value for tag, value in (word_characters or {}).items()}
+        languages = {
+            tag: trainer.train_language(tag, joiners.get(tag, ""), more.get(tag, []))
+            for tag in trainer.languages
+        }
+        trained = trainer.train_pairs(all_needed=bool(asked))
+        data = [
+            {**file, "role": role}
+            for role, files in (("train", source), ("dev", dev_source))
+            for file in files.prints
+        ]
+        draft.publish(Manifest(languages, trained, memory.file, data))
+        if draft.reused:
+            workers.progress.note(f"reused {draft.reused} finished stages from an earlier run")
+        return Model(output)
+
+
+class _Trainer:
+    def __init__(self, draft: Draft, workers: Workers, memory: Memory, pairs: list[Pair]) -> None:
+        self._draft, self._workers, self._note = draft, workers, workers.progress.note
+        self._memory, self._pairs = memory, pairs
+        self.languages, self.targets = languages_of(pairs), sorted({target for _, target in pairs})
+        self._columns = columns_of(memory, self.languages)
+        self._dev: dict[str, Column] = {}
+        self._texts: dict[str, Stored[stages.Text]] = {}
+        self._lms: dict[str, Stored[list[LanguageModel]]] = {}
+        for language in self.languages:
+            if (found := variants_of(memory, language, self.languages)) != [language]:
+                self._note(
+                    f"{language} is read from {', '.join(found)}"
+                    + ", in that order of preference" * (len(found) > 1)
+                )
+
+    def use_dev_set(self, dev: Memory) -> None:
+        self._dev = columns_of(dev, self.languages)
+        if not any(len(self._dev[a].shared_rows(self._dev[b])[0]) for a, b in self._pairs):
+            found = ", ".join(dev.columns) or "no text"
+            raise DragomanError(
+                f"the dev set has {found}, so serves none of the pairs; give one in their languages"
+            )
+
+    def cut_dev_set(self) -> None:
+        chosen, withheld = cut_dev_set(self._columns, self._pairs, len(self._memory.lines), FEWEST_SENTENCES)
+        for language, column in self._columns.items():
+            self._dev[language] = column.take(np.flatnonzero(chosen[column.units]))
+            self._columns[language] = column.take(np.flatnonzero(~withheld[column.units]))
+        if chosen.any():
+            self._note(f"set {chosen.sum():,} segments aside as the dev set")
+
+    def train_language(self, language: str, word_characters: str, more: Sequence[str]) -> LanguageEntry:
+        inputs = language, word_characters, self._columns[language].texts, Ragged.from_strings(more)
+        progress = self._workers.progress
+        text = self._texts[language] = self._draft.stage(
+            f"Tokenising {language}", inputs, stages.text, *inputs, progress
+        )
+        lms = ""
+        if language in self.targets and len(text.value.words.values):
+            title = f"Language model {language}"
+            self._lms[language] = self._draft.stage(
+                title, text.file, stages.language_models, text.value, progress
+            )
+            lms = self._lms[language].file
+        return LanguageEntry(text.file, lms, text.value.orthography.vocabulary.size, False)
+
+    def train_pairs(self, all_needed: bool) -> list[PairEntry]:
+        rows = {
+            couple: self._usable_rows(*couple)
+            for couple in sorted({(min(pair), max(pair)) for pair in self._pairs})
+        }
+        usable = [pair for pair in self._pairs if len(rows[min(pair), max(pair)][pair[0]])]
+        if not usable or (all_needed and usable != self._pairs):
+            source, target = next(pair for pair in self._pairs if pair not in usable)
+            raise DragomanError(
+                f"no usable segment has both {source} and {target}; add translations between them"
+            )
+        return [self._train_pair(*pair, rows[min(pair), max(pair)]) for pair in usable]
+
+    def _usable_rows(self, one: str, other: str) -> dict[str, Array]:
+        rows = dict(zip((one, other), self._columns[one].shared_rows(self._columns[other]), strict=True))
+        usable = np.ones(len(rows[one]), np.bool_)
+        lengths = [self._texts[language].value.words.lengths[rows[language]] for language in rows]
+        for fault, found in faults(*lengths).items():
+            if found.any():
+                first = self._memory.place(self._columns[one].units[rows[one][found.argmax()]])
+                count = "1 pair" if found.sum() == 1 else f"{found.sum():,} pairs"
+                self._note(f"{one} and {other}: skipped {count} with {fault} (first at {first})")
+            usable &= ~found
+        return {language: numbers[usable] for language, numbers in rows.items()}
+
+    def _train_pair(self, source: str, target: str, rows: dict[str, Array]) -> PairEntry:
+        draft, workers, name = self._draft, self._workers, f"{source}-{target}"
+        halves = {language: stages.Half(self._texts[language].value, rows[language]) for language in rows}
+        # One alignment serves both directions.
+        inputs = [(self._texts[language].file, numbers) for language, numbers in rows.items()]
+        links = draft.stage(f"Aligning {' and '.join(rows)}", inputs, stages.links, *halves.values(), workers)
+        directed = links.value if source < target else links.value.reversed()
+        tables = draft.stage(
+            f"Phrases {name}",
+            [links.file, name],
+            stages.tables,
+            halves[source],
+            halves[target],
+            directed,
+            workers,
+        )
+        lms = self._lms[target]
+        orthographies = halves[source].text.orthography, halves[target].text.orthography
+        parts = Parts(*orthographies, list(tables.value.values()), tuple(lms.value))
+        sources, references = self._dev_segments(parts, name)
+        tuning = draft.stage(
+            f"Tuning {name}",
+            [tables.file, lms.file, sources, references],
+            stages.tuning,
+            parts,
+            sources,
+            references,
+            workers,
+        ).value
+        engines = {
+            "phrase": EngineEntry(list(tables.value), tuning.weights, SearchSettings()),
+            "word": EngineEntry(
+                ["words"], default_weights(len(lms.value)), SearchSettings(distortion_limit=0)
+            ),
+        }
+        sizes = len(rows[source]), len(tables.value["phrases"].rows)
+        return PairEntry(
+            source, target, tables.file, engines, *sizes, tuning.tuned, len(sources), tuning.scores
+        )
+
+    def _dev_segments(self, parts: Parts, name: str) -> tuple[list[Segment], list[Segment]]:
+        tokenisers = parts.source.tokeniser, parts.target.tokeniser
+        columns = [self._dev[tokeniser.language] for tokeniser in tokenisers]
+        sides = [
+            list(map(tokeniser.segment, column.texts.take(rows[:_LARGEST_DEV_SET]).strings()))
+            for tokeniser, column, rows in zip(
+                tokenisers, columns, columns[0].shared_rows(columns[1]), strict=True
+            )
+        ]
+        lengths = [
+            np.array([len(s.pieces) if _has_words(s) else 0 for s in side], np.int64) for side in sides
+        ]
+        usable = np.flatnonzero(sum(faults(*lengths).values()) == np.zeros(len(sides[0])))
+        if skipped := len(sides[0]) - len(usable):
+            self._note(
+                f"{name}: skipped {skipped:,} dev segments that have no words or are too long or lopsided"
+            )
+        if len(usable) < FEWEST_SENTENCES:
+            cause = f"a dev set of {len(usable)} is too small" if sides[0] else "there is too little data"
+            self._note(f"{name}: {cause} to tune on, so the default weights stay")
+        return [sides[0][row] for row in usable], [sides[1][row] for row in usable]
+
+
+def _has_words(segment: Segment) -> bool:
+    return any(kind_of(piece.lstrip(segment.spaces)) < Kind.MARK for piece in segment.pieces)

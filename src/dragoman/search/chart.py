@@ -1,0 +1,150 @@
+"""Options made ready for the search: scored by the language models alone, weighted, sorted and cut."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from dragoman.kernels.heap import entry, pop, push
+from dragoman.kernels.jit import inline, kernel
+from dragoman.kernels.ragged import Array, Ragged, group, row
+from dragoman.lm.automaton import NO_CONTEXT, LanguageModel, score_token
+from dragoman.search.options import ORIENTATIONS, Options
+
+LanguageModels = tuple[LanguageModel, ...]
+
+# A target word with no left context: the state after it, and the score of the phrase's words after it.
+_STEP = np.dtype([("token", "u4"), ("state", "u4"), ("rest", "f4")], align=True)
+_CHOICE = np.dtype(
+    [
+        ("score", "f4"),  # all that does not depend on context
+        ("estimate", "f4"),  # that, and the language models without context
+        ("before", "f4", ORIENTATIONS),
+        ("after", "f4", ORIENTATIONS),
+        ("begin", "u4"),
+        ("end", "u4"),
+        ("option", "u4"),
+    ],
+    align=True,
+)
+
+
+class Weights(NamedTuple):
+    """The weights in the order of a feature vector."""
+
+    options: Array
+    distortion: float
+    reordering: Array
+    language_models: Array
+
+    @classmethod
+    def split(cls, vector: Array, language_models: int) -> Self:
+        values, lms = vector.astype(np.float32), len(vector) - language_models
+        reordering = lms - 2 * ORIENTATIONS
+        return cls(
+            values[: reordering - 1], float(values[reordering - 1]), values[reordering:lms], values[lms:]
+        )
+
+
+class Batch(NamedTuple):
+    """Sentences and their options, before any weights."""
+
+    offsets: Array  # where each sentence starts
+    options: Options
+    longest: int  # source phrase
+    spans: Ragged  # row `start * longest + length - 1` has that span's options
+    steps: Array  # [language model, target word]
+    alone: Array  # [language model, option]: the score without context
+
+    @classmethod
+    def of(cls, offsets: Array, options: Options, lms: LanguageModels) -> Self:
+        longest = int(options.lengths.max())
+        spans = group(options.starts * longest + options.lengths - 1, int(offsets[-1]) * longest)
+        steps = np.empty((len(lms), len(options.words.values)), _STEP)
+        alone = np.empty((len(lms), len(options.starts)), np.float32)
+        for slot, lm in enumerate(lms):
+            _score_alone(lm, options.words, steps[slot], alone[slot])
+        return cls(offsets, options, longest, spans, steps, alone)
+
+
+class Chart(NamedTuple):
+    choices: Array  # each span's best options, best first. Choice 0 stands before the first phrase.
+    firsts: Array  # by span: where its choices start
+    longest: int
+    steps: Array
+
+    @classmethod
+    def of(cls, batch: Batch, weights: Weights, limit: int) -> Self:
+        sizes = batch.spans.lengths
+        firsts = np.cumsum(np.concatenate([[1], np.minimum(sizes, limit)]))
+        chart = cls(np.zeros(firsts[-1], _CHOICE), firsts, batch.longest, batch.steps)
+        scores = np.empty((2, len(batch.options.starts)), np.float32)
+        _weigh(batch.options.features, batch.alone, weights, scores)
+        _choose(
+            batch.options, batch.spans, scores, weights.reordering, np.empty(sizes.max(), np.int64), chart
+        )
+        return chart
+
+
+@inline
+def span_choices(chart: Chart, start: int, length: int) -> tuple[int, int]:
+    span = np.uint64(start * chart.longest + length)
+    return chart.firsts[span - np.uint64(1)], chart.firsts[span]
+
+
+@inline
+def score_in_context(lm: LanguageModel, steps: Array, begin: int, end: int, state: int) -> tuple[float, int]:
+    total = np.float32(0)
+    for position in range(begin, end):
+        step = steps[np.uint64(position)]
+        score, state = score_token(lm, state, step.token)
+        total += score
+        if state == step.state:  # the left context no longer matters
+            return total + step.rest, steps[np.uint64(end - 1)].state
+    return total, state
+
+
+@kernel
+def _score_alone(lm: LanguageModel, words: Ragged, steps: Array, alone: Array) -> None:
+    for option in range(len(alone)):
+        state, total = np.uint32(NO_CONTEXT), np.float32(0)
+        positions = range(words.offsets[option], words.offsets[option + 1])
+        for position in positions:
+            step = steps[position]
+            step.token = lm.tokens[words.values[position]]
+            score, state = score_token(lm, state, step.token)
+            total += score
+            step.state, step.rest = state, total
+        for position in positions:
+            steps[position].rest = total - steps[position].rest
+        alone[option] = total
+
+
+@kernel
+def _weigh(features: Array, alone: Array, weights: Weights, scores: Array) -> None:
+    for option in range(len(features)):
+        total = np.float32(0)
+        for feature in range(len(weights.options)):
+            total += weights.options[feature] * features[option, feature]
+        scores[0, option] = total
+        for slot in range(len(alone)):
+            total += weights.language_models[slot] * alone[slot, option]
+        scores[1, option] = total
+
+
+@kernel
+def _choose(
+    options: Options, spans: Ragged, scores: Array, weights: Array, heap: Array, chart: Chart
+) -> None:
+    for span in range(len(chart.firsts) - 1):
+        rivals = row(spans, span)
+        for size in range(len(rivals)):
+            push(heap, size, entry(scores[1, rivals[size]], rivals[size]))
+        for place in range(chart.firsts[span + 1] - chart.firsts[span]):
+            option, choice = pop(heap, len(rivals) - place), chart.choices[chart.firsts[span] + place]
+            choice.score, choice.estimate, choice.option = scores[0, option], scores[1, option], option
+            choice.begin, choice.end = options.words.offsets[option], options.words.offsets[option + 1]
+            for way in range(ORIENTATIONS):
+                choice.before[way] = weights[way] * options.reordering[option, way]
+                choice.after[way] = (
+                    weights[ORIENTATIONS + way] * options.reordering[option, ORIENTATIONS + way]
+                )

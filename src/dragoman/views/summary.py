@@ -1,0 +1,48 @@
+"""Tables of a model's facts and of scores."""
+
+from typing import Any
+
+from rich.console import Group
+from rich.filesize import decimal
+from rich.table import Column, Table
+
+_METRIC_NAMES = {"bleu": "BLEU", "chrf": "chrF"}
+
+
+def summary(facts: dict[str, Any]) -> Group:
+    """From `Model.info`."""
+    pairs = _table(
+        ["Pair", "Engines", "Weights"], ["Segments", "Phrases", "Dev segments", "Dev BLEU", "Dev chrF"]
+    )
+    for pair in facts["pairs"]:
+        weights = "tuned" if pair["tuned"] else "default" if facts["holds_training_text"] else "imported"
+        sizes = (f"{pair[name]:,}" if pair[name] else "-" for name in ("segments", "phrases", "dev_segments"))
+        scores = (
+            f"{pair['dev_scores'][name]:.1f}" if pair["dev_scores"] else "-" for name in ("bleu", "chrf")
+        )
+        pairs.add_row(
+            f"{pair['source']} → {pair['target']}", ", ".join(pair["engines"]), weights, *sizes, *scores
+        )
+    languages = ", ".join(f"{tag} ({entry['words']:,} words)" for tag, entry in facts["languages"].items())
+    files = ", ".join(file["name"] for file in facts["data"] if file["name"] and file["role"] != "dev")
+    lines = [f"Languages: {languages}", f"Made from: {files or 'lists of strings'}"]
+    lines.append(f"Size: {decimal(facts['bytes'])}, format {facts['format']}")
+    if facts["holds_training_text"]:
+        lines.append("The model holds its training text, so it is as confidential as that text.")
+    if any(entry["pretokenised"] for entry in facts["languages"].values()):
+        lines.append("The model takes and gives tokenised text.")
+    return Group(pairs, "", *lines)
+
+
+def score_table(scores: dict[str, dict[str, float]]) -> Table:
+    table = _table(["File"], [_METRIC_NAMES[name] for name in next(iter(scores.values()))])
+    for file, values in scores.items():
+        table.add_row(file, *(f"{value:.2f}" for value in values.values()))
+    return table
+
+
+def _table(texts: list[str], figures: list[str]) -> Table:
+    columns = [Column(name, overflow="fold") for name in texts] + [
+        Column(name, justify="right") for name in figures
+    ]
+    return Table(*columns, box=None, pad_edge=False)
