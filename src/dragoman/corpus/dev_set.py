@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
+from dragoman.corpus.columns import Column
 from dragoman.kernels.hashing import EMPTY_HASH, distinct, extend_hash
 from dragoman.kernels.jit import kernel
 from dragoman.kernels.ragged import Array, Ragged, row
-from dragoman.memory.store import Column
 
 LARGEST_CUT = 1000
 _LARGEST_SHARE = 20  # one unit in this many
@@ -24,9 +24,7 @@ def cut_dev_set(
     outlines = {language: _outlines(column.texts) for language, column in columns.items()}
     ranks, eligible = np.zeros(units, np.uint64), np.ones(units, np.bool_)
     # The fullest language ranks a unit, so that adding a language keeps the cut.
-    for language in reversed(
-        sorted(columns, key=lambda name: (-len(columns[name].units), name != "en", name))
-    ):
+    for language in sorted(columns, key=lambda name: (len(columns[name].units), name == "en", name)):
         here, twins = columns[language].units, distinct(outlines[language])[0]
         ranks[here] = outlines[language]
         eligible[here] &= (np.bincount(twins)[twins] <= _MOST_TWINS) | (outlines[language] == EMPTY_HASH)

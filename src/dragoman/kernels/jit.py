@@ -16,6 +16,8 @@ from dragoman.kernels.fingerprint import fingerprint
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+Scalar = Any  # a NumPy number whose width matters in compiled code
+
 _POLICY: dict[str, Any] = {
     "_nrt": False,
     "error_model": "numpy",
@@ -29,12 +31,12 @@ class _Cache(FunctionCache):
     """Numba's own cache misses edits to other files, and loads the whole compiler before a hit."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
-        super().__init__(function)
+        super().__init__(function)  # type: ignore[no-untyped-call]
         self._cache_file._source_stamp = (fingerprint(function.__module__), numba.config.BOUNDSCHECK)  # type: ignore[attr-defined]
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         with self._guard_against_spurious_io_errors():
-            return self._load_overload(sig, target_context)
+            return self._load_overload(sig, target_context)  # type: ignore[no-untyped-call]
 
 
 class _FirstCompile(event.Listener):
@@ -63,7 +65,8 @@ def kernel(function: Function) -> Function:
 
 def inline(function: Function) -> Function:
     """Compiles a function into the kernels that call it."""
-    return cast(Function, numba.njit(forceinline=True, no_cpython_wrapper=True, **_POLICY)(function))
+    options = _POLICY | {"forceinline": True, "no_cpython_wrapper": True}
+    return cast(Function, numba.njit(**options)(function))
 
 
 def view(function: Function) -> Function:

@@ -34,7 +34,7 @@ def estimate(sentences: Ragged, vocabulary_size: int, order: int, progress: Prog
     fallbacks = []
     for length, (words, contexts, suffixes, counts) in enumerate(counted, 1):
         if length < order:
-            # Below the top, an n-gram counts the words that it follows. Only one that starts with <s> has none.
+            # Below the top, an n-gram counts the words that it follows, unless it starts with <s>.
             followed = np.bincount(counted[length].suffixes, minlength=len(counts))
             counts = np.where(followed > 0, followed, counts)
         discounts = _discounts(counts)

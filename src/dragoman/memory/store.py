@@ -7,23 +7,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from dragoman.corpus.columns import Column
 from dragoman.formats.units import Unit
 from dragoman.kernels.ragged import Array, Ragged
-
-
-class Column(NamedTuple):
-    """The texts of the units that have one language."""
-
-    units: Array  # ascending
-    texts: Ragged
-
-    def take(self, rows: Array) -> "Column":
-        return Column(self.units[rows], self.texts.take(rows))
-
-    def shared_rows(self, other: "Column") -> tuple[Array, Array]:
-        """The rows of each column for the units that both have."""
-        _, ours, theirs = np.intersect1d(self.units, other.units, assume_unique=True, return_indices=True)
-        return ours, theirs
 
 
 class Memory(NamedTuple):

@@ -38,7 +38,7 @@ class Model:
     @overload
     def translate(
         self, texts: str, source: str | None = ..., target: str | None = ..., **options: Any
-    ) -> str: ...  # type: ignore[overload-overlap]
+    ) -> str: ...
     @overload
     def translate(
         self, texts: Iterable[str], source: str | None = ..., target: str | None = ..., **options: Any
@@ -46,7 +46,7 @@ class Model:
     def translate(
         self, texts: str | Iterable[str], source: str | None = None, target: str | None = None, **options: Any
     ) -> str | list[str]:
-        """The best translation of a text, or of each of several, line by line. Options are `alternatives`'s."""
+        """The best translation of one text or several, line by line. Options are as for `alternatives`."""
         if isinstance(texts, str):
             return self.translate([texts], source, target, **options)[0]
         split = [text.split("\n") for text in _strings(texts)]
@@ -69,7 +69,7 @@ class Model:
     ) -> Iterator[list[Translation]]:
         """Up to `n_best` translations of each segment, best first, as they are finished.
 
-        A language may be left out where the model leaves no choice. `explain` adds links, features and phrases.
+        A language may be left out where there is no choice. `explain` adds links, features and phrases.
         """
         if not 1 <= n_best <= MOST_ALTERNATIVES:
             raise DragomanError(

@@ -8,11 +8,12 @@ from itertools import permutations
 from pathlib import Path
 from typing import NamedTuple
 
+from dragoman.corpus.columns import Column
 from dragoman.errors import DragomanError
 from dragoman.formats.files import AnyPath, read_lines
 from dragoman.formats.inputs import input_files, language_of, read_units
 from dragoman.formats.units import Unit
-from dragoman.memory.store import Column, Memory
+from dragoman.memory.store import Memory
 from dragoman.model.folder import digest
 from dragoman.progress import Progress
 from dragoman.text.languages import family, normalise, parse_pair, resolve, variants

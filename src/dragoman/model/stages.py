@@ -1,6 +1,5 @@
 """The stages of training. Each is a pure function, so its result can be cached by its inputs."""
 
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -33,7 +32,7 @@ from dragoman.text.tokens import Tokens
 from dragoman.tune.tuner import FEWEST_SENTENCES, Weights
 
 LM_ORDER = 5
-_STEM_LETTERS = int(os.environ.get("STEM", 5))
+_STEM_LETTERS = 5
 _CHUNK_BYTES = 1 << 20
 
 
@@ -105,7 +104,7 @@ def links(source: Half, target: Half, workers: Workers) -> Links:
 
 def tables(source: Half, target: Half, linked: Links, workers: Workers) -> dict[str, PhraseTable]:
     sides = [Side(half.words(), half.contents() != 0) for half in (source, target)]
-    lexicon = Lexicon.count(sides[0].words.values, sides[1].words.values, linked)
+    lexicon = Lexicon.of(sides[0].words.values, sides[1].words.values, linked)
     phrases = phrase_table(*aligned_tokens(sides[0], sides[1], linked, lexicon), workers)
     return {"phrases": phrases, "words": word_table(lexicon)}
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from dragoman.corpus.columns import Column
 from dragoman.corpus.dev_set import cut_dev_set
 from dragoman.corpus.usable import faults
 from dragoman.engines.phrase.engine import Parts
@@ -14,7 +15,7 @@ from dragoman.formats.files import AnyPath
 from dragoman.kernels.ragged import Array, Ragged
 from dragoman.kernels.workers import Workers
 from dragoman.lm.automaton import LanguageModel
-from dragoman.memory.store import Column, Memory
+from dragoman.memory.store import Memory
 from dragoman.model import stages
 from dragoman.model.folder import Draft, Stored, drafting
 from dragoman.model.manifest import EngineEntry, LanguageEntry, Manifest, PairEntry

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from dragoman.kernels.heap import entry, pop, push
-from dragoman.kernels.jit import inline, kernel
+from dragoman.kernels.jit import Scalar, inline, kernel
 from dragoman.kernels.ragged import Array, Ragged, group, row
 from dragoman.lm.automaton import NO_CONTEXT, LanguageModel, score_token
 from dragoman.search.options import ORIENTATIONS, Options
@@ -93,7 +93,7 @@ def span_choices(chart: Chart, start: int, length: int) -> tuple[int, int]:
 
 @inline
 def score_in_context(lm: LanguageModel, steps: Array, begin: int, end: int, state: int) -> tuple[float, int]:
-    total = np.float32(0)
+    total: Scalar = np.float32(0)
     for position in range(begin, end):
         step = steps[np.uint64(position)]
         score, state = score_token(lm, state, step.token)
@@ -106,7 +106,8 @@ def score_in_context(lm: LanguageModel, steps: Array, begin: int, end: int, stat
 @kernel
 def _score_alone(lm: LanguageModel, words: Ragged, steps: Array, alone: Array) -> None:
     for option in range(len(alone)):
-        state, total = np.uint32(NO_CONTEXT), np.float32(0)
+        state: Scalar = np.uint32(NO_CONTEXT)
+        total = np.float32(0)
         positions = range(words.offsets[option], words.offsets[option + 1])
         for position in positions:
             step = steps[position]

@@ -1,6 +1,5 @@
 """From a batch of options to each sentence's best derivations and their features."""
 
-import os
 from typing import NamedTuple
 
 import numpy as np
@@ -20,11 +19,11 @@ SEARCH_FEATURES = (
     *(f"{way} {side}" for side in ("before", "after") for way in ("monotone", "swap", "jump")),
 )
 # In units of the language models' weight, so that scaling all weights changes nothing.
-_WIDTH, _SLACK, _JUMP_COST = map(float, os.environ.get("MARGINS", "12,3,1").split(","))
+_WIDTH, _SLACK, _JUMP_COST = 12.0, 3.0, 1.0
 
 
 class SearchSettings(NamedTuple):
-    beam: int = int(os.environ.get("BEAM", 64))
+    beam: int = 64
     distortion_limit: int = 6
     options_per_span: int = 20
 
@@ -52,13 +51,13 @@ def decode(
         chart, futures, lms, weights.language_models, weights.distortion, settings.distortion_limit, *margins
     )
     space, agenda = Space.room_for(settings.beam, lengths.max()), Agenda.room_for(wanted.max(), lengths.max())
-    paths, ends = Paths.room_for(wanted.sum(), wanted @ lengths), np.zeros(len(lengths) + 1, np.int64)
+    paths, ends = Paths.room_for(wanted.sum(), int(wanted @ lengths)), np.zeros(len(lengths) + 1, np.int64)
     _decode(problem, space, batch.offsets, batch.options.words, wanted, agenda, paths, ends)
     return Derivations(*paths.first(ends[-1]), np.repeat(np.arange(len(lengths)), np.diff(ends)))
 
 
 def features_of(batch: Batch, lms: LanguageModels, derivations: Derivations) -> Ragged:
-    """A feature vector for each option of each derivation: its own, `SEARCH_FEATURES`, the language models."""
+    """For each option of each derivation: its own features, `SEARCH_FEATURES`, the language models."""
     chosen, own = derivations.options, batch.options.features.shape[1]
     features = np.zeros((len(chosen.values), own + len(SEARCH_FEATURES) + len(lms)), np.float32)
     _add_moves(batch.options, chosen, batch.offsets[derivations.sentences], features)

@@ -65,7 +65,7 @@ def _same_future(choices: Array, one: Record, other: Record, slots: int) -> bool
     for slot in range(slots):
         if one.states[slot] != other.states[slot]:
             return False
-    for way in range(ORIENTATIONS):  # noqa: SIM110 (Numba has no generator expressions)
+    for way in range(ORIENTATIONS):
         if choices[one.choice].after[way] != choices[other.choice].after[way]:
             return False
     return True

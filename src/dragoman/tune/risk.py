@@ -1,7 +1,6 @@
 """Minimum-risk training: climbs the metric of the expected statistics, which is smooth in the weights."""
 
 import math
-import os
 from collections.abc import Callable
 from typing import NamedTuple, Self
 
@@ -11,14 +10,10 @@ from dragoman.kernels.jit import inline, kernel
 from dragoman.kernels.ragged import Array, Ragged
 
 Metric = Callable[[Array], float]
-_STEPS = int(os.environ.get("STEPS", 40))
+_STEPS = 40
 _FIRST_STEP, _LARGEST_STEP = 0.02, 0.2
-_TRUST = float(
-    os.environ.get("TRUST", 0.1)
-)  # metric points lost for a squared unit away from the weights that decoded
-_PRIOR = float(
-    os.environ.get("PRIOR", 20)
-)  # the same for the first weights, divided by the number of sentences
+_TRUST = 0.005  # metric points lost for a squared unit away from the weights that decoded
+_PRIOR = 0.3  # the same for the first weights, divided by the number of sentences
 _NEGLIGIBLE = -10.0  # log-probability, against a sentence's best candidate
 
 
@@ -57,8 +52,8 @@ def _slopes(metric: Metric, totals: Array) -> Array:
 
 def _expectation(pool: Pool, weights: Array, slopes: Array) -> tuple[Array, Array]:
     totals, gradient = np.zeros(len(slopes)), np.zeros(len(weights))
-    scratch = np.empty((2, np.diff(pool.offsets).max()), np.float32)
-    _expect(pool, weights.astype(np.float32), slopes.astype(np.float32), *scratch, totals, gradient)
+    shares, gains = np.empty((2, np.diff(pool.offsets).max()), np.float32)
+    _expect(pool, weights.astype(np.float32), slopes.astype(np.float32), shares, gains, totals, gradient)
     return totals, gradient
 
 

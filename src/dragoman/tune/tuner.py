@@ -1,6 +1,5 @@
 """Tunes the weights of any linear model from n-best lists and a metric whose statistics add up."""
 
-import os
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Self
 
@@ -11,8 +10,8 @@ from dragoman.kernels.ragged import Array, group
 from dragoman.progress import Progress
 from dragoman.tune.risk import Metric, Pool, maximise_expectation
 
-ROUNDS = int(os.environ.get("ROUNDS", 5))
-N_BEST = int(os.environ.get("NBEST", 100))
+ROUNDS = 4
+N_BEST = 100
 FEWEST_SENTENCES = 100  # with fewer, tuning fits noise and does harm
 
 Weights = dict[str, float]
@@ -45,13 +44,6 @@ def tune(
     for done in range(ROUNDS + 1):
         fresh = decode(weights, N_BEST if done < ROUNDS else 1)
         tried.append((metric(fresh.first_choice_totals()), weights))
-        if os.environ.get("V"):
-            print(
-                round(tried[-1][0], 2),
-                fresh.first_choice_totals()[[4, 8]],
-                len(fresh.sentences),
-                np.round(weights, 2).tolist(),
-            )
         if done < ROUNDS:
             seen = [_merged([*seen, fresh])]
             weights = maximise_expectation(Pool.of(*seen[0]), metric, weights, tried[0][1])

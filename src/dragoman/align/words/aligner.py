@@ -1,6 +1,5 @@
 """Trains both directions together, IBM Model 1 into the HMM, and links the words."""
 
-import os
 from functools import partial
 from typing import NamedTuple
 
@@ -15,9 +14,10 @@ from dragoman.kernels.jit import kernel
 from dragoman.kernels.ragged import Array, Ragged
 from dragoman.kernels.workers import Workers
 
-MODEL1_PASSES, HMM_PASSES = int(os.environ.get("M1", 3)), int(os.environ.get("HM", 3))
+MODEL1_PASSES, HMM_PASSES = 3, 3
 _LEAST_PROBABILITY = 1e-9
-_LINK_POSTERIOR = float(os.environ.get("TH", 0.4))
+_SMOOTHING = 0.5  # added to a word's count, so that a rare word explains less
+_LINK_POSTERIOR = 0.4
 
 
 class _Direction(NamedTuple):
@@ -50,11 +50,8 @@ def align(source: Ragged, target: Ragged, workers: Workers) -> Links:
     numbers = range(len(bitext.chunks))
     for done in range(1, MODEL1_PASSES + HMM_PASSES + 1):
         expect = partial(_expect, bitext, counts, directions)
-        counts, nulls, jumps = (
-            np.zeros_like(counts),
-            [np.zeros(size, np.float32) for size in sizes[::-1]],
-            [0, 0],
-        )
+        counts, nulls = np.zeros_like(counts), [np.zeros(size, np.float32) for size in sizes[::-1]]
+        jumps: list[Array | int] = [0, 0]
         for grids, (pairs, agreed, sides) in zip(bitext.chunks, workers.map(expect, numbers), strict=True):
             _add_counts(pairs, agreed, counts)
             for side, emitted in enumerate((grids.emitted, grids.given)):
@@ -101,9 +98,7 @@ def _maximise(
     model = (
         None if hmm_passes < 0 else Jumps.from_counts(np.asarray(jumps)) if hmm_passes else Jumps.initial()
     )
-    return _Direction(
-        1 / (totals + float(os.environ.get("SM", 1e-3))), nulls / nulls.sum() + _LEAST_PROBABILITY, model
-    )
+    return _Direction(1 / (totals + _SMOOTHING), nulls / nulls.sum() + _LEAST_PROBABILITY, model)
 
 
 def _link(bitext: Bitext, counts: Array, directions: list[_Direction], chunk: int) -> Links:

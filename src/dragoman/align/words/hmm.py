@@ -51,8 +51,8 @@ class _Scratch(NamedTuple):
 def infer_hmm(grids: Grids, cells: Array, nulls: Array, jumps: Jumps) -> Array:
     """Turns emission probabilities into posteriors, and returns the expected counts of the jumps."""
     height, width = int(grids.emitted.lengths.max()) + 1, int(grids.given.lengths.max()) + 2 + 3 * BAND
-    planes, lines = np.zeros((2, height, width), np.float32), np.zeros((4, width), np.float32)
-    scratch = _Scratch(*planes, *lines, np.zeros(height, np.float32), jumps.near[::-1].copy())
+    shapes = [(height, width)] * 2 + [(width,)] * 4 + [(height,)]
+    scratch = _Scratch._make([*(np.zeros(shape, np.float32) for shape in shapes), jumps.near[::-1].copy()])
     counts = np.zeros(BAND + 1)
     _infer(grids, cells, nulls, jumps, scratch, np.zeros(BAND, np.float32), counts)
     return counts
@@ -141,7 +141,7 @@ def _backward(
             jumped += reach[state] * spread[state]
             stayed += stay[state] * behind[state] * null
         share = _ONE / (jumped + stayed)
-        made += jumped * share
+        made += float(jumped * share)
         _count_near_jumps(reach[: size + 1], scratch.arrive[BAND - BACK :], share, near)
         if j < length:
             nulls[j], following, before, later = stayed * share, scratch.stay[j + 1, 1:], stay[1:], behind[1:]

@@ -20,7 +20,7 @@ class Lexicon(NamedTuple):
     counts: Array
 
     @classmethod
-    def count(cls, source: Array, target: Array, links: Links) -> Self:
+    def of(cls, source: Array, target: Array, links: Links) -> Self:
         lone_sources, lone_targets = np.delete(source, links.sources), np.delete(target, links.targets)
         sources = np.concatenate([source[links.sources], lone_sources, np.full_like(lone_targets, NULL)])
         targets = np.concatenate([target[links.targets], np.full_like(lone_sources, NULL), lone_targets])

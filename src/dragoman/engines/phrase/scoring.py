@@ -4,7 +4,6 @@ The corpus is cut into shards by a phrase's first word, so a shard holds every i
 phrases and is finished on its own. A first round, from the target's side, counts the target phrases.
 """
 
-import os
 from functools import partial
 from typing import NamedTuple
 
@@ -18,7 +17,7 @@ from dragoman.kernels.ragged import Array, group, places_in_rows
 from dragoman.kernels.workers import Workers, chunks
 from dragoman.search.options import ORIENTATIONS
 
-KEPT_TRANSLATIONS = int(os.environ.get("KEPT", 40))
+KEPT_TRANSLATIONS = 40
 _SHARD_TOKENS = 20_000
 _REORDERING_SMOOTHING = 0.5
 
@@ -46,20 +45,22 @@ def phrase_table(source: Array, target: Array, workers: Workers) -> PhraseTable:
 
 def word_table(lexicon: Lexicon) -> PhraseTable:
     """The lexicon's word translations, as phrases of one word."""
-    pairs = lexicon.linked()
-    inverse, direct = (
-        np.log(lexicon.reversed().probabilities()[pairs]),
-        np.log(lexicon.probabilities()[pairs]),
-    )
-    scores = _scores(inverse, inverse, direct, direct, lexicon.counts[pairs])
-    kept = _best_translations(lexicon.sources[pairs], scores)
-    pairs = pairs[kept]
-    rows = np.zeros(len(pairs), ROW)
-    rows["source_start"], rows["target_start"] = lexicon.sources[pairs], lexicon.targets[pairs]
+    sources, targets, counts = lexicon
+    rows = np.zeros(len(counts), ROW)
+    rows["source_start"], rows["target_start"] = sources, targets
     rows["links"] = rows["source_length"] = rows["target_length"] = 1
-    rows["counts"][:, 2] = lexicon.counts[pairs]
+    rows["counts"] = np.column_stack(
+        [np.bincount(targets, counts)[targets], np.bincount(sources, counts)[sources], counts]
+    )
+    scores = _scores(
+        rows["counts"], np.log(np.column_stack([lexicon.reversed().probabilities(), lexicon.probabilities()]))
+    )
+    linked = lexicon.linked()
+    kept = linked[_best_translations(sources[linked], scores[linked])]
     words = np.arange(max(lexicon.sources.max(), lexicon.targets.max()) + 1, dtype=np.int32)
-    return PhraseTable.of(words, words, rows, scores[kept], _reordering(np.zeros((1, 2 * ORIENTATIONS))))
+    return PhraseTable.of(
+        words, words, rows[kept], scores[kept], _reordering(np.zeros((1, 2 * ORIENTATIONS)))
+    )
 
 
 def _shards(tokens: Array) -> list[Array]:
@@ -78,30 +79,25 @@ def _score(source: Array, target: Array, target_counts: Array, starts: Array) ->
     places, source_hashes, pair_hashes = extract(source, target, starts)
     (phrases, phrase_firsts), (pairs, firsts) = distinct(source_hashes), distinct(pair_hashes)
     evidence = weigh_evidence(source, target, places, pairs, len(firsts))
-    examples, owners = places.take(firsts), phrases[firsts]
-    of_target = target_counts[examples["target_start"], examples["target_length"] - 1]
-    of_source, of_pair = np.bincount(phrases)[owners], np.bincount(pairs)
-    inverse, direct = evidence.lexical.T
-    scores = _scores(np.log(of_pair / of_target), inverse, np.log(of_pair / of_source), direct, of_pair)
-    kept = _best_translations(owners, scores)
-    rows, examples = np.empty(len(kept), ROW), examples.take(kept)
-    rows["links"], rows["source_start"] = (
-        evidence.links[kept],
-        places["source_start"][phrase_firsts[owners[kept]]],
-    )
+    rows, examples, owners = np.empty(len(firsts), ROW), places.take(firsts), phrases[firsts]
+    rows["links"], rows["source_start"] = evidence.links, places["source_start"][phrase_firsts[owners]]
     for field in ("target_start", "source_length", "target_length"):
         rows[field] = examples[field]
-    rows["counts"] = np.column_stack([of_target[kept], of_source[kept], of_pair[kept]])
+    of_target = target_counts[examples["target_start"], examples["target_length"] - 1]
+    rows["counts"] = np.column_stack([of_target, np.bincount(phrases)[owners], np.bincount(pairs)])
+    scores = _scores(rows["counts"], evidence.lexical)
+    kept = _best_translations(owners, scores)
+    rows = rows.take(kept)
     orientations = evidence.orientations.take(kept, axis=0)
     rows["reordering"], different = distinct(hash_table_rows(orientations))
     return _Shard(rows, scores.take(kept, axis=0), _reordering(orientations[different]))
 
 
-def _scores(
-    inverse: Array, inverse_lexical: Array, direct: Array, direct_lexical: Array, counts: Array
-) -> Array:
-    """Moses's four, and one with which the tuner can discount pairs that were seldom seen."""
-    return np.stack([inverse, inverse_lexical, direct, direct_lexical, -1 / counts], axis=1, dtype=np.float32)
+def _scores(counts: Array, lexical: Array) -> Array:
+    """`SCORES`, from the rows' counts and their two lexical weights."""
+    of_target, of_source, of_pair = counts.T.astype(np.float32)
+    moses = np.log(of_pair / of_target), lexical[:, 0], np.log(of_pair / of_source), lexical[:, 1]
+    return np.stack([*moses, -1 / of_pair], axis=1, dtype=np.float32)
 
 
 def _best_translations(owners: Array, scores: Array) -> Array:

@@ -9,6 +9,7 @@ from dragoman.kernels.jit import inline, kernel, view
 from dragoman.kernels.ragged import Array, Ragged, places_in_rows
 from dragoman.search.options import Options
 
+# Moses's four, then minus one over the pair's count, with which the tuner discounts rare pairs.
 SCORES = ("p(source|target)", "lex(source|target)", "p(target|source)", "lex(target|source)", "rarity")
 ROW = np.dtype(
     [
@@ -29,7 +30,7 @@ class PhraseTable(NamedTuple):
     rows: Array
     scores: Array  # [row, score]: natural logs
     reorderings: Array
-    index: Array  # a hash table of each source phrase's first row, plus one
+    slots: Array  # a hash table of each source phrase's first row, plus one
     longest: int
 
     @classmethod
@@ -40,8 +41,8 @@ class PhraseTable(NamedTuple):
         firsts = np.flatnonzero(
             np.append(len(rows) > 0, (starts[1:] != starts[:-1]) | (lengths[1:] != lengths[:-1]))
         )
-        index = np.zeros(len(firsts) * 2 + 1, np.uint32)
-        table = cls(source_words, target_words, rows, scores, reorderings, index, int(lengths.max(initial=1)))
+        slots = np.zeros(len(firsts) * 2 + 1, np.uint32)
+        table = cls(source_words, target_words, rows, scores, reorderings, slots, int(lengths.max(initial=1)))
         _index(table, firsts)
         return table
 
@@ -82,9 +83,9 @@ def _equal(one: Array, other: Array) -> bool:
 @inline
 def _find(table: PhraseTable, phrase: Array, key: Hash) -> tuple[int, int]:
     """The phrase's first row and how many it has."""
-    slot = home_slot(key, len(table.index))
-    while table.index[slot]:
-        first = last = np.int64(table.index[slot]) - 1
+    slot = home_slot(key, len(table.slots))
+    while table.slots[slot]:
+        first = last = table.slots[slot] - 1
         if _equal(_source_phrase(table, first), phrase):
             start = table.rows[first].source_start
             while (
@@ -94,7 +95,7 @@ def _find(table: PhraseTable, phrase: Array, key: Hash) -> tuple[int, int]:
             ):
                 last += 1
             return first, last - first
-        slot = next_slot(slot, len(table.index))
+        slot = next_slot(slot, len(table.slots))
     return 0, 0
 
 
@@ -115,7 +116,7 @@ def _find_spans(table: PhraseTable, sentences: Ragged, firsts: Array, counts: Ar
 @kernel
 def _index(table: PhraseTable, firsts: Array) -> None:
     for first in firsts:
-        slot = home_slot(hash_items(_source_phrase(table, first)), len(table.index))
-        while table.index[slot]:
-            slot = next_slot(slot, len(table.index))
-        table.index[slot] = first + 1
+        slot = home_slot(hash_items(_source_phrase(table, first)), len(table.slots))
+        while table.slots[slot]:
+            slot = next_slot(slot, len(table.slots))
+        table.slots[slot] = first + 1

@@ -19,9 +19,9 @@ _CHUNK_TOKENS = 500
 
 
 def default_weights(lms: int) -> Weights:
-    table = [0.2, 0.2, 0.2, 0.2, 0.2]
-    words, phrases, unknown = 0.7, 0.0, -3.0
-    values = [*table, words, phrases, unknown, 0.2, *[0.3] * 6, *[0.5 / lms] * lms]
+    table = [0.6, 0.6, 0.9, 0.15, 1.5]
+    words, phrases, unknown = 1.0, 0.2, -8.0
+    values = [*table, words, phrases, unknown, 0.4, 0.6, 0.5, 0.9, 0.8, 0.3, 0.8, *[1 / lms] * lms]
     return dict(zip(feature_names(SCORES, lms), values, strict=True))
 
 

@@ -1,0 +1,22 @@
+"""One language's share of a multilingual corpus."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from dragoman.kernels.ragged import Array, Ragged
+
+
+class Column(NamedTuple):
+    """The texts of the units that have one language."""
+
+    units: Array  # ascending
+    texts: Ragged
+
+    def take(self, rows: Array) -> "Column":
+        return Column(self.units[rows], self.texts.take(rows))
+
+    def shared_rows(self, other: "Column") -> tuple[Array, Array]:
+        """The rows of each column for the units that both have."""
+        _, ours, theirs = np.intersect1d(self.units, other.units, assume_unique=True, return_indices=True)
+        return ours, theirs
