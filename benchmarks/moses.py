@@ -16,7 +16,8 @@ WEIGHTS = {
     "LM0": [0.5],
 }
 FACTORS = "input-factor=0 output-factor=0"
-REORDERING = "model/reordering-table.wbe-msd-bidirectional-fe.gz"
+ORIENTATIONS = "wbe-msd-bidirectional-fe"
+REORDERING = f"model/reordering-table.{ORIENTATIONS}.gz"
 
 
 class Moses:
@@ -135,7 +136,8 @@ class Moses:
         pool = " ".join(f"-S scores.{number} -F features.{number}" for number in range(done + 1))
         self._shell(
             f"{self.bin}/extractor -n lists -r tune.{self.target} --sctype BLEU --scconfig case:true"
-            f" -S scores.{done} -F features.{done} && {self.bin}/kbmira -r 1 --dense-init start {pool} -o tuned"
+            f" -S scores.{done} -F features.{done}"
+            f" && {self.bin}/kbmira -r 1 --dense-init start {pool} -o tuned"
         )
         values = list(map(float, (self.folder / "tuned").read_text().split()[1::2]))
         scaled = iter([value / sum(map(abs, values)) for value in values])
@@ -161,7 +163,7 @@ class Moses:
                 "feature": [
                     *("UnknownWordPenalty", "WordPenalty", "PhrasePenalty", "Distortion"),
                     f"{table} name=TranslationModel0 num-features=4 table-limit=20 {FACTORS}",
-                    f"LexicalReordering {reordering} type=wbe-msd-bidirectional-fe-allff num-features=6 {FACTORS}",
+                    f"LexicalReordering {reordering} type={ORIENTATIONS}-allff num-features=6 {FACTORS}",
                     f"KENLM name=LM0 order=5 factor=0 path={here}/{lm}",
                 ],
                 "weight": [

@@ -15,7 +15,7 @@ def train(
         list[Path],
         typer.Argument(
             metavar="INPUT...",
-            help="TMX, TSV, CSV or `a ||| b` files, line-parallel files such as train.de train.en, or folders.",
+            help="TMX, TSV, CSV or `a ||| b` files, parallel files such as train.de train.en, or folders.",
         ),
     ],
     output: NewModel,

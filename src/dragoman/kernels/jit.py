@@ -65,7 +65,7 @@ def kernel(function: Function) -> Function:
 
 def inline(function: Function) -> Function:
     """Compiles a function into the kernels that call it."""
-    options = _POLICY | {"forceinline": True, "no_cpython_wrapper": True}
+    options: dict[str, Any] = _POLICY | {"forceinline": True, "no_cpython_wrapper": True}
     return cast(Function, numba.njit(**options)(function))
 
 

@@ -149,7 +149,7 @@ def _folded(tables: Sequence[PhraseTable]) -> PhraseTable:
             rows=np.concatenate([whole.rows, rows]),
             scores=np.concatenate([whole.scores, table.scores[needed]]),
             reorderings=np.concatenate([whole.reorderings, table.reorderings]),
-            index=whole.index[:0],
+            slots=whole.slots[:0],
         )
     return whole
 

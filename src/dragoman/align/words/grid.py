@@ -18,7 +18,7 @@ _KEPT_CELLS = 1 << 27  # grids past these are resolved again on each pass, which
 
 
 class Grids(NamedTuple):
-    """A run of sentence pairs, seen in one direction: each `emitted` word comes from a `given` one or none."""
+    """Sentence pairs seen in one direction: each `emitted` word comes from a `given` one or none."""
 
     given: Ragged
     emitted: Ragged
