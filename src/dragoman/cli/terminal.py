@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
     from rich.progress import Progress as Bars
 
-_QUIET_SECONDS = 0.3  # shorter stages get no bar
+_QUIET_SECONDS = 0.3  # shorter stages are not shown
 _LOG_SECONDS = 10  # between lines, where there is no terminal to draw on
 
 
@@ -49,8 +49,8 @@ class TerminalProgress(Progress):
                 self._draw()
             yield
         self._bars, self._name = None, ""
-        if self._log_stages:
-            self.note(f"{name}: {time.monotonic() - self._started:.1f} s")
+        if self._log_stages and (seconds := time.monotonic() - self._started) >= _QUIET_SECONDS:
+            self.note(f"{name}: {seconds:.1f} s")
 
     def expect(self, steps: float) -> None:
         self._total += steps

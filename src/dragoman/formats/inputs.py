@@ -87,7 +87,7 @@ def _start(path: Path) -> str:
 
 def _looks_like_bitext(path: Path) -> bool:
     lines = [line for line in _start(path).split("\n") if line.strip()]
-    return bool(lines) and 2 * sum(line.count(SEPARATOR) == 1 for line in lines) >= len(lines)
+    return bool(lines) and 2 * sum(SEPARATOR in line for line in lines) >= len(lines)
 
 
 def _kind(path: Path) -> _Kind:

@@ -82,7 +82,7 @@ class Numbering:
         numbers = np.empty(len(keys), np.int32)
         done, self.size = _add(self.slots, self.size, keys, numbers, 0)
         while done < len(keys):
-            crowded, self.slots = self.slots, np.zeros(3 * len(self.slots), _SLOT)
+            crowded, self.slots = self.slots, np.zeros(2 * len(self.slots), _SLOT)
             _move(crowded, self.slots)
             done, self.size = _add(self.slots, self.size, keys, numbers, done)
         return numbers

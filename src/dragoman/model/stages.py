@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dragoman.align.words.aligner import align
+from dragoman.align.words.aligner import POSTERIOR, Aligner, Settings
 from dragoman.align.words.carried import link_carried
+from dragoman.align.words.grid import Side
 from dragoman.align.words.lexicon import Lexicon
 from dragoman.align.words.links import Links
 from dragoman.engines.base import Request
-from dragoman.engines.phrase.aligned import Side, aligned_tokens
+from dragoman.engines.phrase.aligned import Words, aligned_tokens
 from dragoman.engines.phrase.engine import Parts, PhraseEngine
 from dragoman.engines.phrase.scoring import phrase_table, word_table
 from dragoman.engines.phrase.table import PhraseTable
@@ -32,7 +33,6 @@ from dragoman.text.tokens import Tokens
 from dragoman.tune.tuner import FEWEST_SENTENCES, Weights
 
 LM_ORDER = 5
-_STEM_LETTERS = 5
 _CHUNK_BYTES = 1 << 20
 
 
@@ -96,14 +96,15 @@ def language_models(target: Text, progress: Progress) -> list[LanguageModel]:
 
 
 def links(source: Half, target: Half, workers: Workers) -> Links:
-    stems = [_stems(half) for half in (source, target)]
-    return link_carried(
-        align(stems[0], stems[1], workers), stems[0], stems[1], source.contents(), target.contents()
-    )
+    workers.progress.expect(Aligner.steps(Settings()))
+    one, other = (Side(half.words(), half.text.orthography.vocabulary.words()) for half in (source, target))
+    alignments = Aligner(one, other, Settings(), workers).train().align(POSTERIOR)
+    linked = Links.of(alignments.links, one.words, other.words)
+    return link_carried(linked, one.words, other.words, source.contents(), target.contents())
 
 
 def tables(source: Half, target: Half, linked: Links, workers: Workers) -> dict[str, PhraseTable]:
-    sides = [Side(half.words(), half.contents() != 0) for half in (source, target)]
+    sides = [Words(half.words(), half.contents() != 0) for half in (source, target)]
     lexicon = Lexicon.of(sides[0].words.values, sides[1].words.values, linked)
     phrases = phrase_table(*aligned_tokens(sides[0], sides[1], linked, lexicon), workers)
     return {"phrases": phrases, "words": word_table(lexicon)}
@@ -125,12 +126,3 @@ def tuning(
         [best.text for best, *_ in results], [line.text for line in references], target=languages[1]
     )
     return Tuning(weights, weights != start, scores)
-
-
-def _stems(half: Half) -> Ragged:
-    """The aligner sees the start of each word in lower case, which pools its forms."""
-    stems = [word.lower()[:_STEM_LETTERS] for word in half.text.orthography.vocabulary.words()]
-    words = half.words()
-    return words.with_values(
-        np.unique(np.array(stems, object), return_inverse=True)[1].astype(np.int32)[words.values]
-    )

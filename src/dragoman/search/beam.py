@@ -62,13 +62,14 @@ class _Move(NamedTuple):
 
 
 @inline
-def search(problem: Problem, space: Space, start: int, end: int) -> int:
+def search(problem: Problem, space: Space, start: int, end: int, width: float) -> int:
     """Fills the lattice for the sentence between two positions of the batch, and returns its last node."""
     root, starts = space.hypotheses[0], space.stack_starts
     root.gap, root.start, root.end, root.future = start, start, start, problem.futures.ends[start]
     for slot in range(len(problem.lms)):
         root.states[slot] = start_state(problem.lms[slot])
-    space.stack.tally[0].arcs, starts[1] = 0, 1
+    tally = space.stack.tally[0]
+    tally.arcs, tally.width, starts[1] = 0, width, 1
     for covered in range(1, end - start + 1):
         clear(space.stack)
         for place in range(len(space.stack.leaders)):
@@ -152,4 +153,4 @@ def _try(problem: Problem, space: Space, move: _Move, number: int, finishes: boo
     )  # all whole translations recombine
     arc = space.lattice.arcs[np.uint64(tally.arcs)]
     arc.tail, arc.label, arc.score = move.parent, choice.option, score - parent.score
-    admit(stack, problem.chart.choices, len(problem.lms), space.lattice.arcs, problem.width)
+    admit(stack, problem.chart.choices, len(problem.lms), space.lattice.arcs)

@@ -20,6 +20,7 @@ SEARCH_FEATURES = (
 )
 # In units of the language models' weight, so that scaling all weights changes nothing.
 _WIDTH, _SLACK, _JUMP_COST = 12.0, 3.0, 1.0
+_FEW_PATHS = 30
 
 
 class SearchSettings(NamedTuple):
@@ -79,10 +80,15 @@ def _decode(
 ) -> None:
     for sentence in range(len(wanted)):
         start, end = offsets[sentence], offsets[sentence + 1]
-        goal, done = search(problem, space, start, end), ends[sentence]
-        ends[sentence + 1] = best_paths(
-            space.lattice, goal, words, end - start, wanted[sentence], agenda, paths, done
-        )
+        done, count = ends[sentence], wanted[sentence]
+        # Where one reading is far ahead, too few others survive, and only the beam's size may prune.
+        for width in (problem.width, np.inf):
+            goal = search(problem, space, start, end, width)
+            ends[sentence + 1] = best_paths(
+                space.lattice, goal, words, end - start, count, agenda, paths, done
+            )
+            if ends[sentence + 1] - done >= min(count, _FEW_PATHS):
+                break
 
 
 @kernel

@@ -29,7 +29,9 @@ HYPOTHESIS = np.dtype(
     align=True,
 )
 _SLOT = np.dtype([("stamp", "i4"), ("item", "i4")], align=True)
-_TALLY = np.dtype([("floor", "f8"), ("stamp", "i8"), ("items", "i8"), ("arcs", "i8"), ("spare_arcs", "i8")])
+_TALLY = np.dtype(
+    [("floor", "f8"), ("width", "f8"), ("stamp", "i8"), ("items", "i8"), ("arcs", "i8"), ("spare_arcs", "i8")]
+)
 _ITEMS = 8  # times the beam: early arrivals keep their place after they fall below the threshold
 ARCS = 2 * _ITEMS
 
@@ -72,11 +74,11 @@ def _same_future(choices: Array, one: Record, other: Record, slots: int) -> bool
 
 
 @inline
-def admit(stack: Stack, choices: Array, slots: int, arcs: Array, width: float) -> None:
+def admit(stack: Stack, choices: Array, slots: int, arcs: Array) -> None:
     """Takes in the hypothesis written just past the last item, whose arc is just past the last arc."""
     tally = stack.tally[0]
     new = stack.items[tally.items]
-    tally.floor = max(tally.floor, new.rank - width)
+    tally.floor = max(tally.floor, new.rank - tally.width)
     key = extend_hash(pair_key(new.states[0], new.window), new.end)
     slot = home_slot(key, len(stack.slots))
     while stack.slots[slot].stamp == tally.stamp:

@@ -137,5 +137,5 @@ def _split_unspaced(piece: str) -> list[str]:
     run = piece.lstrip(SPACES)
     if not _UNSPACED_RUN.match(run):
         return [piece]
-    first, *others = WordBreaker(run, "und")
+    first, *others = list(WordBreaker(run, "und"))  # a breaker starts again whenever it is iterated
     return [piece.removesuffix(run) + first, *others]

@@ -1,123 +1,140 @@
-"""Trains both directions together, IBM Model 1 into the HMM, and links the words."""
+"""Expectation-maximisation for every method, and links from the trained model."""
 
+from collections.abc import Iterator
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from dragoman.align.words.grid import Bitext, Grids, grid_row, transposed
-from dragoman.align.words.hmm import Jumps, infer_hmm
-from dragoman.align.words.links import Links
-from dragoman.align.words.model1 import infer_model1
-from dragoman.align.words.symmetrise import grow_diag_final_and
-from dragoman.kernels.jit import kernel
+from dragoman.align.words.alignments import Alignments, likeliest_cells, links_of_cells
+from dragoman.align.words.components import Component, Placement, Posteriors
+from dragoman.align.words.grid import BACKWARD, FORWARD, Bitext, Grids, Side, transposed
+from dragoman.align.words.methods import DEFAULT_METHOD, METHODS
+from dragoman.align.words.symmetrise import symmetrise
 from dragoman.kernels.ragged import Array, Ragged
+from dragoman.kernels.tally import Tally
 from dragoman.kernels.workers import Workers
 
-MODEL1_PASSES, HMM_PASSES = 3, 3
-_LEAST_PROBABILITY = 1e-9
-_SMOOTHING = 0.5  # added to a word's count, so that a rare word explains less
-_LINK_POSTERIOR = 0.4
+POSTERIOR = "posterior"  # the symmetrisation that links the cells in which both directions believe enough
+_AGREED_POSTERIOR = 0.1
+_Emissions = dict[int, tuple[Array, Array]]
 
 
-class _Direction(NamedTuple):
-    """One direction's parameters."""
-
-    inverse_totals: Array  # by given word: turns a pair's count into a probability
-    nulls: Array  # by emitted word: its probability given the empty word
-    jumps: Jumps | None  # None for Model 1
+class Settings(NamedTuple):
+    method: str = DEFAULT_METHOD
+    directions: tuple[int, ...] = (FORWARD, BACKWARD)
+    passes: int | None = None  # of each placement, in place of the method's own numbers
 
 
-class _Posteriors(NamedTuple):
-    cells: Array
-    nulls: Array
-    jumps: Array | int
+class Aligner:
+    """A method's model of some sentence pairs, none of whose sides is empty. It folds case itself."""
 
+    def __init__(self, source: Side, target: Side, settings: Settings, workers: Workers) -> None:
+        self._method, self._workers = METHODS[settings.method], workers
+        self._schedule = [(kind, settings.passes or passes) for kind, passes in self._method.schedule]
+        self._directions = (FORWARD, BACKWARD) if self._method.joint else settings.directions
+        source, target = (
+            side.folded(lambda word: word.casefold()[: self._method.letters]) for side in (source, target)
+        )
+        self._bitext = Bitext(source, target, workers)
+        self._lexical = self._method.lexical(self._bitext, self._directions)
+        self._placements: dict[int, list[Placement]] = {direction: [] for direction in self._directions}
 
-def align(source: Ragged, target: Ragged, workers: Workers) -> Links:
-    """Links for sentence pairs, none of whose sides is empty.
+    @staticmethod
+    def steps(settings: Settings) -> int:
+        """Of progress, for making, training and aligning."""
+        return 2 + sum(settings.passes or passes for _, passes in METHODS[settings.method].schedule)
 
-    A cell counts by the product of its two posteriors (Liang, Taskar and Klein 2006), which stops a
-    rare word from collecting links that only one direction believes in.
-    """
-    workers.progress.expect(MODEL1_PASSES + HMM_PASSES + 2)
-    bitext = Bitext(source, target, workers)
-    sizes = int(source.values.max()) + 1, int(target.values.max()) + 1
-    counts = np.ones(len(bitext.pair_sources), np.float32)
-    directions = [
-        _Direction(np.ones(a, np.float32), np.ones(b, np.float32), None) for a, b in (sizes, sizes[::-1])
-    ]
-    numbers = range(len(bitext.chunks))
-    for done in range(1, MODEL1_PASSES + HMM_PASSES + 1):
-        expect = partial(_expect, bitext, counts, directions)
-        counts, nulls = np.zeros_like(counts), [np.zeros(size, np.float32) for size in sizes[::-1]]
-        jumps: list[Array | int] = [0, 0]
-        for grids, (pairs, agreed, sides) in zip(bitext.chunks, workers.map(expect, numbers), strict=True):
-            _add_counts(pairs, agreed, counts)
-            for side, emitted in enumerate((grids.emitted, grids.given)):
-                _add_counts(emitted.values, sides[side].nulls, nulls[side])
-                jumps[side] += sides[side].jumps
-        directions = [
-            _maximise(given, size, counts, nulls[side], jumps[side], done - MODEL1_PASSES)
-            for side, (given, size) in enumerate(
-                zip((bitext.pair_sources, bitext.pair_targets), sizes, strict=True)
+    def train(self) -> "Aligner":
+        for kind, passes in self._schedule:
+            self._add_placement(kind)
+            for _ in range(passes):
+                self._learn()
+        return self
+
+    def parameters(self) -> dict[str, Tally]:
+        """What `restore` needs to align any other sentences. Entries that say nothing new are left out."""
+        saved = {}
+        for label, component in self._components():
+            for name, values in component.values.items():
+                kept = np.flatnonzero(values > component.LEAST_SAVED)
+                saved[f"{label}: {name}"] = Tally.of(component.keys(name)[kept], values[kept])
+        return saved
+
+    def restore(self, parameters: dict[str, Tally]) -> "Aligner":
+        for kind, _ in self._schedule:
+            self._add_placement(kind)
+        for label, component in self._components():
+            for name in component.values:
+                component.values[name] = parameters[f"{label}: {name}"].get(
+                    component.keys(name), component.unseen(name)
+                )
+        return self
+
+    def align(self, symmetrisation: str) -> Alignments:
+        """`symmetrisation` is `POSTERIOR` or a heuristic whose directions were trained."""
+        link = partial(self._link, self._lexical.emissions(self._workers), symmetrisation)
+        links, scores = zip(*self._workers.map(link, range(len(self._bitext.chunks))), strict=True)
+        return Alignments(Ragged.concatenate(links), np.concatenate(scores))
+
+    def _add_placement(self, kind: type[Placement]) -> None:
+        for direction, earlier in self._placements.items():
+            earlier.append(kind(self._bitext, direction, tuple(earlier)))
+
+    def _components(self) -> Iterator[tuple[str, Component]]:
+        yield "lexical", self._lexical
+        for direction, placements in self._placements.items():
+            yield from ((f"{type(placement).__name__} {direction}", placement) for placement in placements)
+
+    def _learn(self) -> None:
+        emissions = self._lexical.emissions(self._workers)
+
+        def expect(chunk: int) -> tuple[Any, dict[int, Posteriors]]:
+            cells = self._bitext.cells(chunk)
+            posteriors = self._infer(emissions, self._bitext.chunks[chunk], cells)
+            return self._lexical.digest(cells, posteriors), posteriors
+
+        # Counts are added in the order of the chunks, so the sums do not depend on the threads.
+        results = self._workers.map(expect, range(len(self._bitext.chunks)))
+        for grids, (digested, posteriors) in zip(self._bitext.chunks, results, strict=True):
+            self._lexical.collect(grids, digested, posteriors)
+            for direction, beliefs in posteriors.items():
+                self._placements[direction][-1].collect(grids.facing(direction), beliefs.evidence)
+        emissions.clear()
+        self._lexical.maximise()
+        for placements in self._placements.values():
+            placements[-1].maximise()
+
+    def _infer(self, emissions: _Emissions, grids: Grids, cells: Array) -> dict[int, Posteriors]:
+        """Each direction's posteriors, with the cells facing forward."""
+        posteriors = {}
+        for direction, (pairs, nulls) in emissions.items():
+            facing, probabilities = grids.facing(direction), _turned(grids, pairs.take(cells), direction)
+            found = self._placements[direction][-1].infer(facing, probabilities, nulls[facing.emitted.values])
+            posteriors[direction] = found._replace(cells=_turned(facing, found.cells, direction))
+        return posteriors
+
+    def _link(self, emissions: _Emissions, symmetrisation: str, chunk: int) -> tuple[Ragged, Array]:
+        grids = self._bitext.chunks[chunk]
+        posteriors = self._infer(emissions, grids, self._bitext.cells(chunk))
+        beliefs = [found.cells for found in posteriors.values()]
+        belief = (beliefs[0] + beliefs[-1]) / 2
+        scores = np.mean(
+            [found.scores / grids.facing(d).emitted.lengths for d, found in posteriors.items()], axis=0
+        )
+        if symmetrisation == POSTERIOR:
+            return links_of_cells(
+                grids, np.flatnonzero(beliefs[0] * beliefs[1] > _AGREED_POSTERIOR), belief
+            ), scores
+        directed = []
+        for direction, found in posteriors.items():
+            facing = grids.facing(direction)
+            chosen = likeliest_cells(facing, _turned(grids, found.cells, direction), found.nulls)
+            directed.append(
+                links_of_cells(grids, np.flatnonzero(_turned(facing, chosen, direction) > 0), belief)
             )
-        ]
-    return Links.concatenate(list(workers.map(partial(_link, bitext, counts, directions), numbers)))
+        return symmetrise(directed[0], directed[-1], symmetrisation), scores
 
 
-def _infer(grids: Grids, counts: Array, direction: _Direction) -> _Posteriors:
-    """Posteriors in place of the cells' counts."""
-    _normalise(grids, counts, direction.inverse_totals[grids.given.values])
-    nulls = direction.nulls[grids.emitted.values]
-    if direction.jumps is None:
-        infer_model1(grids, counts, nulls)
-        return _Posteriors(counts, nulls, 0)
-    return _Posteriors(counts, nulls, infer_hmm(grids, counts, nulls, direction.jumps))
-
-
-def _infer_both(grids: Grids, counts: Array, directions: list[_Direction]) -> list[_Posteriors]:
-    backward = _infer(grids.reversed(), transposed(grids, counts), directions[1])
-    turned_back = backward._replace(cells=transposed(grids.reversed(), backward.cells))
-    return [_infer(grids, counts, directions[0]), turned_back]
-
-
-def _expect(
-    bitext: Bitext, counts: Array, directions: list[_Direction], chunk: int
-) -> tuple[Array, Array, list[_Posteriors]]:
-    pairs = bitext.cells(chunk)
-    sides = _infer_both(bitext.chunks[chunk], counts.take(pairs), directions)
-    return pairs, sides[0].cells * sides[1].cells, sides
-
-
-def _maximise(
-    given: Array, size: int, counts: Array, nulls: Array, jumps: Array | int, hmm_passes: int
-) -> _Direction:
-    totals = np.zeros(size, np.float32)
-    _add_counts(given, counts, totals)
-    model = (
-        None if hmm_passes < 0 else Jumps.from_counts(np.asarray(jumps)) if hmm_passes else Jumps.initial()
-    )
-    return _Direction(1 / (totals + _SMOOTHING), nulls / nulls.sum() + _LEAST_PROBABILITY, model)
-
-
-def _link(bitext: Bitext, counts: Array, directions: list[_Direction], chunk: int) -> Links:
-    grids = bitext.chunks[chunk]
-    forward, backward = _infer_both(grids, counts.take(bitext.cells(chunk)), directions)
-    return grow_diag_final_and(grids, forward.cells > _LINK_POSTERIOR, backward.cells > _LINK_POSTERIOR)
-
-
-@kernel
-def _normalise(grids: Grids, cells: Array, inverse_totals: Array) -> None:
-    for pair in range(len(grids.offsets) - 1):
-        scales = inverse_totals[grids.given.offsets[pair] :]
-        for j in range(grids.emitted.offsets[pair + 1] - grids.emitted.offsets[pair]):
-            line = grid_row(cells, grids, pair, j)
-            for i in range(len(line)):
-                line[i] = line[i] * scales[i] + np.float32(_LEAST_PROBABILITY)
-
-
-@kernel
-def _add_counts(numbers: Array, amounts: Array, counts: Array) -> None:
-    for position in range(len(numbers)):
-        counts[np.uint32(numbers[position])] += amounts[position]
+def _turned(grids: Grids, cells: Array, direction: int) -> Array:
+    return cells if direction == FORWARD else transposed(grids, cells)

@@ -17,7 +17,7 @@ def link_carried(
     _, ours, theirs = np.intersect1d(*identities, assume_unique=True, return_indices=True)
     sources = np.concatenate([links.sources[plain], here[ours]], dtype=np.int32)
     targets = np.concatenate([links.targets[plain], there[theirs]], dtype=np.int32)
-    return links._replace(sources=sources, targets=targets)
+    return Links(sources, targets)
 
 
 def _identities(words: Ragged, contents: Array, positions: Array) -> Array:

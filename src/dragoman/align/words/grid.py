@@ -4,17 +4,38 @@ Each distinct pair of words has one number, which serves both directions, so a m
 counts are flat arrays and a grid is resolved to them once.
 """
 
+from collections.abc import Callable
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
-from dragoman.kernels.hashing import Numbering, look_up, pair_key
+from dragoman.kernels.hashing import Numbering, hash_rows, look_up, pair_key
 from dragoman.kernels.jit import kernel, view
 from dragoman.kernels.ragged import Array, Ragged, row
 from dragoman.kernels.workers import Workers, chunks
 
+FORWARD, BACKWARD = 0, 1  # which side is given: the source, or the target
 _CHUNK_CELLS = 1 << 18
 _KEPT_CELLS = 1 << 27  # grids past these are resolved again on each pass, which bounds memory
+
+
+class Side(NamedTuple):
+    """One language's sentences."""
+
+    words: Ragged
+    types: list[str]  # by word number
+
+    def folded(self, fold: Callable[[str], str]) -> "Side":
+        """With the words that fold alike made one, and unused ones dropped."""
+        used = np.flatnonzero(np.bincount(self.words.values))
+        types, classes = classify([fold(self.types[word]) for word in used.tolist()])
+        renumbered = np.zeros(len(self.types), np.int32)
+        renumbered[used] = classes
+        return Side(self.words.with_values(renumbered[self.words.values]), types)
+
+    def take(self, rows: Array) -> "Side":
+        return Side(self.words.take(rows), self.types)
 
 
 class Grids(NamedTuple):
@@ -22,35 +43,53 @@ class Grids(NamedTuple):
 
     given: Ragged
     emitted: Ragged
-    offsets: Array  # where each pair's cells start
+    offsets: Array  # where each pair's cells start; they have a row for each emitted word
 
-    def reversed(self) -> "Grids":
-        return Grids(self.emitted, self.given, self.offsets)
+    def facing(self, direction: int) -> "Grids":
+        return self if direction == FORWARD else Grids(self.emitted, self.given, self.offsets)
 
 
 class Bitext:
-    """Sentence pairs in chunks, with the number of the word pair in each cell."""
+    """Sentence pairs, none with an empty side, in chunks, with the number of the word pair in each cell."""
 
-    def __init__(self, source: Ragged, target: Ragged, workers: Workers) -> None:
-        self.source, self.target = source, target
-        sizes = source.lengths * target.lengths
+    def __init__(self, source: Side, target: Side, workers: Workers) -> None:
+        self.sides = source, target
+        sizes = source.words.lengths * target.words.lengths
         self.chunks = [
-            Grids(source.cut(rows), target.cut(rows), np.concatenate([[0], np.cumsum(sizes[rows])]))
-            for rows in chunks(sizes + 1, _CHUNK_CELLS)
+            Grids(source.words.cut(rows), target.words.cut(rows), np.append(0, np.cumsum(sizes[rows])))
+            for rows in chunks(sizes, _CHUNK_CELLS)
         ]
-        self._pairs = Numbering(min(int(sizes.sum()) // 8, 1 << 22))
+        self._numbering = Numbering(min(int(sizes.sum()) // 8, 1 << 22))
         self._kept: list[Array] = []
         for keys in workers.map(_keys, self.chunks):
-            cells = self._pairs.add(keys)
+            cells = self._numbering.add(keys)
             if len(self._kept) < _KEPT_CELLS // _CHUNK_CELLS:
                 self._kept.append(cells)
-        keys = self._pairs.keys()
-        self.pair_sources, self.pair_targets = (keys >> 32).astype(np.int32), keys.astype(np.int32)
+        keys = self._numbering.keys()
+        self.pair_words = (keys >> 32).astype(np.int32), keys.astype(np.int32)  # by side, then by pair
+        if len(self._kept) == len(self.chunks):
+            del self._numbering
 
     def cells(self, chunk: int) -> Array:
-        """The chunk's word pairs, with a row for each target word."""
-        kept = chunk < len(self._kept)
-        return self._kept[chunk] if kept else look_up(self._pairs.slots, _keys(self.chunks[chunk]))
+        """The chunk's word pairs, facing forward."""
+        if chunk < len(self._kept):
+            return self._kept[chunk]
+        return look_up(self._numbering.slots, _keys(self.chunks[chunk]))
+
+
+def classify(strings: list[str]) -> tuple[list[str], Array]:
+    """The distinct strings, and which of them each one is."""
+    numbers = dict(zip(dict.fromkeys(strings), count()))
+    return list(numbers), np.fromiter(map(numbers.__getitem__, strings), np.int32, len(strings))
+
+
+def word_keys(types: list[str]) -> Array:
+    """What names a word in any corpus."""
+    return hash_rows(Ragged.from_strings(types))
+
+
+def word_pair_keys(source_keys: Array, target_keys: Array) -> Array:
+    return source_keys * np.uint64(0x9E3779B97F4A7C15) + target_keys
 
 
 @view
@@ -62,10 +101,16 @@ def grid_row(cells: Array, grids: Grids, pair: int, position: int) -> Array:
 
 
 def transposed(grids: Grids, cells: Array) -> Array:
-    """The cells as the reverse direction sees them."""
+    """The cells as the other direction sees them."""
     turned = np.empty_like(cells)
     _transpose(grids, cells, turned)
     return turned
+
+
+@kernel
+def add_counts(numbers: Array, amounts: Array, counts: Array) -> None:
+    for position in range(len(numbers)):
+        counts[np.uint32(numbers[position])] += amounts[position]
 
 
 def _keys(grids: Grids) -> Array:

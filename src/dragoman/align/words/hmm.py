@@ -5,34 +5,28 @@ plus a constant. The empty word remembers the last position. State 0 is the sent
 `i + 1` is given word `i`, and a last jump leads to the position after the end.
 """
 
+import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from dragoman.align.words.grid import Grids, grid_row
+from dragoman.align.words.components import Placement, Posteriors
+from dragoman.align.words.grid import Bitext, Grids, grid_row
 from dragoman.kernels.jit import inline, kernel
 from dragoman.kernels.ragged import Array, row
 
 BAND = 16  # jumps from -BACK to BAND - BACK - 1
 BACK = 7
 NULL_PROBABILITY = np.float32(0.2)
+# Training starts from these and adds them to its counts, so that a few sentences align in order.
+_FIRST_COUNTS = 30 * np.append(0.6 ** np.abs(np.arange(BAND) - BACK - 1), 0.3)
 _ZERO, _ONE = np.float32(0), np.float32(1)
 
 
 class Jumps(NamedTuple):
     near: Array  # by jump + BACK: how much its weight exceeds `far`
     far: np.float32
-
-    @classmethod
-    def initial(cls) -> "Jumps":
-        return cls.from_counts(np.append(0.6 ** np.abs(np.arange(BAND) - BACK - 1), 0.3))
-
-    @classmethod
-    def from_counts(cls, counts: Array) -> "Jumps":
-        """From the expected number of each jump in the band, and then of all the others."""
-        shares = counts / counts.sum() + 1e-3
-        far = min(shares[BAND] / BAND, shares[:BAND].min())
-        return cls((shares[:BAND] - far).astype(np.float32), np.float32(far))
 
 
 class _Scratch(NamedTuple):
@@ -48,14 +42,32 @@ class _Scratch(NamedTuple):
     mirrored: Array  # `near`, backwards
 
 
-def infer_hmm(grids: Grids, cells: Array, nulls: Array, jumps: Jumps) -> Array:
-    """Turns emission probabilities into posteriors, and returns the expected counts of the jumps."""
-    height, width = int(grids.emitted.lengths.max()) + 1, int(grids.given.lengths.max()) + 2 + 3 * BAND
-    shapes = [(height, width)] * 2 + [(width,)] * 4 + [(height,)]
-    scratch = _Scratch._make([*(np.zeros(shape, np.float32) for shape in shapes), jumps.near[::-1].copy()])
-    counts = np.zeros(BAND + 1)
-    _infer(grids, cells, nulls, jumps, scratch, np.zeros(BAND, np.float32), counts)
-    return counts
+class Hmm(Placement):
+    def __init__(self, bitext: Bitext, direction: int, earlier: Sequence[Placement]) -> None:
+        # Counts of each jump in the band, and then of all the others.
+        self._counts = _FIRST_COUNTS.copy()
+        self.maximise()
+
+    def infer(self, grids: Grids, cells: Array, nulls: Array) -> Posteriors:
+        weights = self.values["jumps"]
+        jumps = Jumps(weights[:BAND] - weights[BAND], weights[BAND])
+        height, width = int(grids.emitted.lengths.max()) + 1, int(grids.given.lengths.max()) + 2 + 3 * BAND
+        shapes = [(height, width)] * 2 + [(width,)] * 4 + [(height,)]
+        scratch = _Scratch._make(
+            [*(np.zeros(shape, np.float32) for shape in shapes), jumps.near[::-1].copy()]
+        )
+        scores, counts = np.zeros(grids.given.rows), np.zeros(BAND + 1)
+        _infer(grids, cells, nulls, jumps, scratch, np.zeros(BAND, np.float32), scores, counts)
+        return Posteriors(cells, nulls, scores, counts)
+
+    def collect(self, grids: Grids, evidence: Array) -> None:
+        self._counts += evidence
+
+    def maximise(self) -> None:
+        weights = self._counts / self._counts.sum() + 1e-3
+        weights[BAND] = min(weights[BAND] / BAND, weights[:BAND].min())
+        self.values = {"jumps": weights.astype(np.float32)}
+        self._counts = _FIRST_COUNTS.copy()
 
 
 # In every line of scratch, state s is at BAND + s, so that a band never leaves the array.
@@ -88,11 +100,11 @@ def _weigh_states(jumps: Jumps, scratch: _Scratch, size: int) -> None:
 
 
 @inline
-def _forward(grids: Grids, pair: int, cells: Array, nulls: Array, jumps: Jumps, scratch: _Scratch) -> None:
-    """Multiplies each cell by the probability of arriving there."""
+def _forward(grids: Grids, pair: int, cells: Array, nulls: Array, jumps: Jumps, scratch: _Scratch) -> float:
+    """Fills `stay`, `reach` and `scales`, and returns the log-probability of the emitted words."""
     size = len(row(grids.given, pair))
     _clear(scratch.stay[0, : size + 1])
-    scratch.stay[0, 0] = 1
+    scratch.stay[0, 0], score = 1, 0.0
     for j in range(len(nulls) + 1):
         stay, reach, total = scratch.stay[j], scratch.reach[j, BAND:], _ZERO
         for state in range(size + 1):
@@ -100,7 +112,7 @@ def _forward(grids: Grids, pair: int, cells: Array, nulls: Array, jumps: Jumps, 
             total += reach[state]
         _clear(reach[size + 1 : size + 1 + BAND])
         if j == len(nulls):
-            return
+            break
         arrive, line = scratch.spread[:size], grid_row(cells, grids, pair, j)
         _convolve(scratch.reach[j, BACK + 2 :], scratch.mirrored, jumps.far * total, arrive)
         null = nulls[j] * NULL_PROBABILITY
@@ -108,10 +120,12 @@ def _forward(grids: Grids, pair: int, cells: Array, nulls: Array, jumps: Jumps, 
         for i in range(size):
             total += arrive[i] * line[i]
         scale = scratch.scales[j] = _ONE / total
+        score += math.log(total)
         following, later = scratch.stay[j + 1, 1:], stay[1:]
         scratch.stay[j + 1, 0] = stay[0] * null * scale
         for i in range(size):
             following[i] = (later[i] * null + arrive[i] * line[i]) * scale
+    return score
 
 
 @inline
@@ -163,12 +177,19 @@ def _count_near_jumps(reach: Array, arrive: Array, share: np.float32, near: Arra
 
 @kernel
 def _infer(
-    grids: Grids, cells: Array, nulls: Array, jumps: Jumps, scratch: _Scratch, near: Array, counts: Array
+    grids: Grids,
+    cells: Array,
+    nulls: Array,
+    jumps: Jumps,
+    scratch: _Scratch,
+    near: Array,
+    scores: Array,
+    counts: Array,
 ) -> None:
     for pair in range(len(grids.offsets) - 1):
         own_nulls = nulls[grids.emitted.offsets[pair] : grids.emitted.offsets[pair + 1]]
         _weigh_states(jumps, scratch, len(row(grids.given, pair)))
-        _forward(grids, pair, cells, own_nulls, jumps, scratch)
+        scores[pair] = _forward(grids, pair, cells, own_nulls, jumps, scratch)
         _clear(near)
         counts[BAND] += _backward(grids, pair, cells, own_nulls, jumps, scratch, near)
         for offset in range(BAND):

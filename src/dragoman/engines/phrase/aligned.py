@@ -25,19 +25,19 @@ _TOKEN = np.dtype(
 )
 
 
-class Side(NamedTuple):
+class Words(NamedTuple):
     words: Ragged
     carried: Array  # by position: whether it is a number or placeholder
 
 
-def aligned_tokens(source: Side, target: Side, links: Links, lexicon: Lexicon) -> tuple[Array, Array]:
+def aligned_tokens(source: Words, target: Words, links: Links, lexicon: Lexicon) -> tuple[Array, Array]:
     """The tokens of each side. The markers around a sentence are linked to those of its partner."""
     return _tokens(source, target, links, lexicon.reversed()), _tokens(
         target, source, links.reversed(), lexicon
     )
 
 
-def _tokens(side: Side, other: Side, links: Links, lexicon: Lexicon) -> Array:
+def _tokens(side: Words, other: Words, links: Links, lexicon: Lexicon) -> Array:
     marked = with_markers(side.words)
     tokens = np.zeros(len(marked.values), _TOKEN)
     tokens["word"], tokens["low"], tokens["high"], tokens["barrier"] = marked.values, NOWHERE, -1, True

@@ -1,0 +1,88 @@
+"""The classic lexical model: a table of probabilities for each direction, trained apart."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from dragoman.align.words.components import LEAST_PROBABILITY, Lexical, Posteriors
+from dragoman.align.words.grid import Bitext, Grids, add_counts, word_keys, word_pair_keys
+from dragoman.kernels.jit import inline, kernel
+from dragoman.kernels.ragged import Array
+from dragoman.kernels.workers import Workers
+
+
+class Tables(Lexical):
+    """Maximum-likelihood estimates."""
+
+    LEAST_SAVED = float(LEAST_PROBABILITY)
+
+    def __init__(self, bitext: Bitext, directions: Sequence[int]) -> None:
+        self._bitext, self._directions = bitext, directions
+        self.values = {}
+        for direction in directions:
+            words = len(bitext.sides[1 - direction].types)
+            self.values[f"pairs {direction}"] = np.full(len(bitext.pair_words[0]), 1 / words, np.float32)
+            self.values[f"nulls {direction}"] = np.full(words, 1 / words, np.float32)
+        self._counts = {name: np.zeros(len(values)) for name, values in self.values.items()}
+
+    def keys(self, name: str) -> Array:
+        source, target = (word_keys(side.types) for side in self._bitext.sides)
+        if name.startswith("nulls"):
+            return (target, source)[int(name[-1])]
+        return word_pair_keys(source[self._bitext.pair_words[0]], target[self._bitext.pair_words[1]])
+
+    def unseen(self, name: str) -> Array:
+        return np.full_like(self.values[name], LEAST_PROBABILITY)
+
+    def emissions(self, workers: Workers) -> dict[int, tuple[Array, Array]]:
+        return {d: (self.values[f"pairs {d}"], self.values[f"nulls {d}"]) for d in self._directions}
+
+    def collect(self, grids: Grids, digested: Array, posteriors: dict[int, Posteriors]) -> None:
+        for direction, beliefs in posteriors.items():
+            add_counts(digested, beliefs.cells, self._counts[f"pairs {direction}"])
+            add_counts(
+                grids.facing(direction).emitted.values, beliefs.nulls, self._counts[f"nulls {direction}"]
+            )
+
+    def maximise(self) -> None:
+        for name, counts in self._counts.items():
+            givens = (
+                self._bitext.pair_words[int(name[-1])]
+                if name.startswith("pairs")
+                else np.zeros(len(counts), np.int32)
+            )
+            np.maximum(
+                self._estimate(counts, givens), LEAST_PROBABILITY, out=self.values[name], casting="same_kind"
+            )
+            counts[:] = 0
+
+    def _estimate(self, counts: Array, givens: Array) -> Array:
+        return counts / (np.bincount(givens, counts) + 1e-30)[givens]
+
+
+class SparseTables(Tables):
+    """Variational Bayes under a sparse Dirichlet prior, which keeps rare words from collecting links."""
+
+    CONCENTRATION = 0.01
+
+    def _estimate(self, counts: Array, givens: Array) -> Array:
+        counts += self.CONCENTRATION
+        totals = np.bincount(givens, counts)
+        _soften(counts)
+        _soften(totals)
+        return counts / totals[givens]
+
+
+@inline
+def _exp_digamma(x: float) -> float:
+    shift = 0.0
+    while x < 3:
+        shift, x = shift - 1 / x, x + 1
+    return (x - 0.5 + 1 / (24 * (x - 0.5))) * math.exp(shift)
+
+
+@kernel
+def _soften(counts: Array) -> None:
+    for position in range(len(counts)):
+        counts[position] = _exp_digamma(counts[position])
