@@ -3,6 +3,7 @@
 import codecs
 import os
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,13 +11,16 @@ import numpy as np
 
 from dragoman.errors import DragomanError
 from dragoman.formats.files import AnyPath, display_name, open_binary
-from dragoman.kernels.hashing import Numbering, hash_rows
+from dragoman.kernels.hashing import Numbering, hash_items
 from dragoman.kernels.jit import inline, kernel
 from dragoman.kernels.ragged import Array, Ragged
+from dragoman.kernels.workers import Workers
 from dragoman.progress import Progress
 from dragoman.text.vocabulary import SPECIAL_WORDS
 
+Text = AnyPath | Iterable[str]  # a file, or its lines
 CHUNK_BYTES = 1 << 20  # small enough for a chunk's arrays to stay in the cache
+_CHUNK_LINES = 1 << 13
 _LF, _CR, _SPACE, _TAB, _PLUS, _MINUS, _POINT, _ZERO, _NINE, _E, _CAPITAL_E = b"\n\r \t+-.09eE"
 _POWERS = 10.0 ** np.arange(309)
 _LONGEST_NUMBER = 32
@@ -39,6 +43,13 @@ class Fields(NamedTuple):
 
     def text(self, chosen: Array) -> Ragged:
         return Ragged.gather(self.data, self.starts[chosen], self.lengths[chosen])
+
+    def hashes(self, chosen: Array | slice = slice(None)) -> Array:
+        """As `hash_rows` of their text."""
+        starts = self.starts[chosen]
+        hashes = np.empty(len(starts), np.uint64)
+        _hash_fields(self.data, starts, self.lengths[chosen], hashes)
+        return hashes
 
     def line(self, number: int) -> list[str]:
         return self.text(np.arange(*self.offsets[number : number + 2])).strings()
@@ -67,6 +78,30 @@ class Fields(NamedTuple):
             raise self.error(message.format(repr(self.text(field).strings()[0][:40])), line)
 
 
+class Chunk(NamedTuple):
+    """Some whole lines that are not split yet, so that another thread can do that."""
+
+    content: bytearray  # ends with a line feed
+    lines: int
+    file: str
+    first_line: int
+
+    def fields(self, tabs: bool = False) -> Fields:
+        """Only LF or CRLF ends a line. Only ASCII spaces separate fields, and tabs if asked."""
+        try:
+            self.content.decode(errors="surrogatepass")
+        except UnicodeDecodeError as error:
+            line = self.first_line + self.content.count(b"\n", 0, error.start)
+            raise DragomanError("this is not UTF-8 text; save it again as UTF-8", self.file, line) from None
+        data = np.frombuffer(self.content, np.uint8)
+        starts, lengths = np.empty((2, len(data) // 2 + 1), np.int64)
+        offsets = np.zeros(self.lines + 1, np.int64)
+        _split(data, _TAB if tabs else _SPACE, starts, lengths, offsets)
+        return Fields(
+            data, starts[: offsets[-1]], lengths[: offsets[-1]], offsets, self.file, self.first_line
+        )
+
+
 class WordNumbers:
     """Numbers words in order of first appearance, after the known ones, as `Vocabulary.of` does.
 
@@ -87,45 +122,48 @@ class WordNumbers:
 
     def add(self, fields: Fields, chosen: Array) -> Array:
         """The numbers of the chosen fields' words."""
-        text, seen = fields.text(chosen.ravel()), self._spellings.size
-        spellings = self._spellings.add(hash_rows(text))
+        seen = self._spellings.size
+        spellings = self._spellings.add(fields.hashes(chosen.ravel()))
         if self._spellings.size > seen:
             fresh = np.flatnonzero(spellings >= seen)
             examples = np.empty(self._spellings.size - seen, np.int64)
             examples[spellings[fresh] - seen] = fresh
-            words = map(self._respell, text.take(examples).strings())
+            words = map(self._respell, fields.text(chosen.ravel()[examples]).strings())
             numbers = [self._numbers.setdefault(word, len(self._numbers)) for word in words]
             self._by_spelling = np.append(self._by_spelling, np.array(numbers, np.int32))
         return self._by_spelling[spellings].reshape(chosen.shape)
 
 
-def read_words(path: AnyPath, words: WordNumbers, progress: Progress, tabs: bool = False) -> Ragged:
+def read_words(
+    text: Text, words: WordNumbers, progress: Progress, tabs: bool = False, threads: int | None = 1
+) -> Ragged:
     """A tokenised text as a row of word numbers for each line. The rest is as in `read_fields`."""
-    rows = [
-        Ragged(words.add(fields, np.arange(len(fields.starts))), fields.offsets)
-        for fields in read_fields(path, progress, tabs)
-    ]
+    split = Workers(threads).stream(lambda chunk: chunk.fields(tabs), read_chunks(text, progress))
+    rows = [Ragged(words.add(fields, np.arange(len(fields.starts))), fields.offsets) for fields in split]
     return Ragged.concatenate(rows or [Ragged.from_rows([])])
 
 
-def read_fields(path: AnyPath, progress: Progress, tabs: bool = False) -> Iterator[Fields]:
-    """A UTF-8 file in chunks, which together are one step of progress.
+def read_fields(text: Text, progress: Progress, tabs: bool = False) -> Iterator[Fields]:
+    """The chunks of `read_chunks`, split."""
+    return (chunk.fields(tabs) for chunk in read_chunks(text, progress))
 
-    Only LF or CRLF ends a line. Only ASCII spaces separate fields, and tabs if asked.
-    """
-    name, line = display_name(path), 1
-    for chunk in _chunks(path, progress):
-        try:
-            chunk.decode(errors="surrogatepass")
-        except UnicodeDecodeError as error:
-            line += chunk.count(b"\n", 0, error.start)
-            raise DragomanError("this is not UTF-8 text; save it again as UTF-8", name, line) from None
-        data = np.frombuffer(chunk, np.uint8)
-        starts, lengths = np.empty((2, len(data) // 2 + 1), np.int64)
-        offsets = np.zeros(np.count_nonzero(data == _LF) + 1, np.int64)
-        _split(data, _TAB if tabs else _SPACE, starts, lengths, offsets)
-        yield Fields(data, starts[: offsets[-1]], lengths[: offsets[-1]], offsets, name, line)
-        line += len(offsets) - 1
+
+def read_chunks(text: Text, progress: Progress) -> Iterator[Chunk]:
+    """A UTF-8 file or a list of lines, as one step of progress."""
+    if isinstance(text, str | os.PathLike):
+        contents = _file_contents(text, progress)
+    else:
+        contents = _joined_lines(text, progress)
+    line = 1
+    for content in contents:
+        lines = int(np.count_nonzero(np.frombuffer(content, np.uint8) == _LF))
+        yield Chunk(content, lines, name_of(text), line)
+        line += lines
+
+
+def name_of(text: Text) -> str:
+    """What messages call it."""
+    return display_name(text) if isinstance(text, str | os.PathLike) else "the text"
 
 
 def spell_numbers(values: Array, digits: int) -> Ragged:
@@ -154,7 +192,7 @@ def paste(*columns: Ragged | bytes) -> Ragged:
     return Ragged(pieces.values, pieces.offsets[:: len(columns)].copy())
 
 
-def _chunks(path: AnyPath, progress: Progress) -> Iterator[bytearray]:
+def _file_contents(path: AnyPath, progress: Progress) -> Iterator[bytearray]:
     """Each ends with a line feed."""
     with open_binary(path) as stream:
         size, done = Path(path).stat().st_size if Path(path).is_file() else 0, 0.0
@@ -166,6 +204,26 @@ def _chunks(path: AnyPath, progress: Progress) -> Iterator[bytearray]:
             progress.advance(share - done)
             start, done = b"", share
         progress.advance(1 - done)
+
+
+def _joined_lines(lines: Iterable[str], progress: Progress) -> Iterator[bytearray]:
+    """A line may keep its line feed, as those of an open file do."""
+    numbered = enumerate(lines, 1)
+    while batch := list(islice(numbered, _CHUNK_LINES)):
+        for number, line in batch:
+            if "\n" in line[:-1]:
+                raise DragomanError(
+                    "it holds a line break; give one string for each line", name_of(lines), number
+                )
+        ended = (line if line.endswith("\n") else line + "\n" for _, line in batch)
+        yield bytearray("".join(ended), "utf-8", "surrogatepass")
+    progress.advance()
+
+
+@kernel
+def _hash_fields(data: Array, starts: Array, lengths: Array, hashes: Array) -> None:
+    for field in range(len(starts)):
+        hashes[field] = hash_items(data[starts[field] : starts[field] + lengths[field]])
 
 
 @kernel
@@ -223,7 +281,7 @@ def _parse_numbers(data: Array, starts: Array, lengths: Array, values: Array) ->
 
 
 @inline
-def _print_decimal(text: Array, position: int, whole: int, places: int) -> int:
+def print_decimal(text: Array, position: int, whole: int, places: int) -> int:
     """Writes `whole` with a point before its last `places` digits. Returns where the text ends."""
     text[position] = _MINUS
     position, whole = position + (whole < 0), abs(whole)
@@ -245,8 +303,8 @@ def _print_numbers(values: Array, magnitudes: Array, digits: int, text: Array, l
         magnitude, start = magnitudes[number], number * _LONGEST_NUMBER
         exponent = 0 if -5 < magnitude < digits else magnitude
         whole = int(np.rint(_scale(values[number], digits - 1 - magnitude)))
-        end = _print_decimal(text, start, whole, digits - 1 - magnitude + exponent)
+        end = print_decimal(text, start, whole, digits - 1 - magnitude + exponent)
         if exponent:
             text[end] = _E
-            end = _print_decimal(text, end + 1, exponent, 0)
+            end = print_decimal(text, end + 1, exponent, 0)
         lengths[number] = end - start

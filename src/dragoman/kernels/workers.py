@@ -38,6 +38,10 @@ class Workers:
         """As `map`, for functions that write to their own part of an array."""
         deque(self.map(function, items), maxlen=0)
 
+    def stream(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+        """As `map`, for items that are made as they are needed. It reports no progress."""
+        return map(function, items) if self.threads == 1 else self._map_threaded(function, items)
+
     def _map_threaded(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         pool = ThreadPoolExecutor(self.threads)
         pending: deque[Future[Result]] = deque()
