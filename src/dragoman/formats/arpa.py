@@ -2,22 +2,24 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import compress, islice
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from dragoman.errors import DragomanError
+from dragoman.formats.arrays import MAGIC
 from dragoman.formats.fields import Fields, WordNumbers, paste, read_fields, spell_numbers
 from dragoman.formats.files import AnyPath, display_name, open_binary, write_atomically
 from dragoman.kernels.ragged import Array, Ragged
 from dragoman.progress import Progress
 from dragoman.text.vocabulary import BEGIN, END, SPECIAL_WORDS, UNKNOWN
 
-_MARKERS = {word.strip(): word for word in SPECIAL_WORDS} | {"<UNK>": SPECIAL_WORDS[UNKNOWN]}
-_BINARY_STARTS = (b"mmap lm ", b"blmt", b"Qblmt", b"SRILM_BINARY")
+MARKERS = {word.strip(): word for word in SPECIAL_WORDS} | {"<UNK>": SPECIAL_WORDS[UNKNOWN]}
+_BINARY_STARTS = (b"mmap lm ", b"blmt", b"Qblmt", b"SRILM_BINARY", MAGIC)
 _IMPOSSIBLE = -99  # the format's usual spelling of log 0
-_LN_10 = np.log(10)
+LN_10 = np.log(10)
 _DIGITS = 8
 _REMEDY = "mend the file, or build the model again"
 
@@ -35,7 +37,7 @@ def read_ngrams(
 ) -> tuple[list[Ngrams], list[str]]:
     """The n-grams of each length, and the words by number. The file is one step of progress."""
     _refuse_binary(path)
-    words = WordNumbers(known, lambda word: _MARKERS.get(word) or respell(word))
+    words = WordNumbers(known, lambda word: MARKERS.get(word) or respell(word))
     reader, lines = _Reader(words), 0
     for fields in read_fields(path, progress, tabs=True):
         reader.read(fields)
@@ -46,38 +48,43 @@ def read_ngrams(
     return reader.sections, words.words
 
 
-def write_ngrams(
-    path: AnyPath, counts: Sequence[int], sections: Iterable[Iterable[Ngrams]], words: Sequence[str]
-) -> None:
-    """Each section comes in chunks. `words` starts with the special ones."""
-    for word in words[len(SPECIAL_WORDS) :]:
-        if word in _MARKERS or re.search("[ \t\r\n]", word):
-            raise DragomanError(f"ARPA cannot hold the word {word!r}; replace it in the text", path)
-    spellings = Ragged.from_strings(word.lstrip(" ") for word in words)
+def write_sections(path: AnyPath, counts: Sequence[int], sections: Iterable[Iterable[Ragged]]) -> None:
+    """Each section comes in chunks from `spell_rows`."""
     with write_atomically(path) as file:
         sizes = "".join(f"ngram {length}={count}\n" for length, count in enumerate(counts, 1))
         file.write(f"\\data\\\n{sizes}".encode())
         for length, section in enumerate(sections, 1):
             file.write(f"\n\\{length}-grams:\n".encode())
-            for ngrams in section:
-                file.write(_spell(ngrams, spellings, length < len(counts)).values.data)
+            for rows in section:
+                file.write(rows.values.data)
         file.write(b"\n\\end\\\n")
 
 
-def _spell(ngrams: Ngrams, spellings: Ragged, with_backoffs: bool) -> Ragged:
+def spellings_of(words: Sequence[str], used: Array, path: AnyPath) -> Ragged:
+    """Refuses a used word that a reader would take for something else. The special ones come first."""
+    for word in islice(compress(words, used), len(SPECIAL_WORDS), None):
+        if word in MARKERS or re.search("[ \t\r\n]", word):
+            remedy = "train with --symbols unk or skip" if word in MARKERS else "replace it in the text"
+            raise DragomanError(
+                f"ARPA cannot hold the word {word!r}; {remedy}, or write a binary model", path
+            )
+    return Ragged.from_strings(word.lstrip(" ") for word in words)
+
+
+def spell_rows(ngrams: Ngrams, spellings: Ragged, with_backoffs: bool) -> Ragged:
     # Readers refuse the positive scores that rounding can give.
-    columns: list[Ragged | bytes] = [spell_numbers(np.minimum(ngrams.scores, 0) / _LN_10, _DIGITS)]
+    columns: list[Ragged | bytes] = [spell_numbers(np.minimum(ngrams.scores, 0) / LN_10, _DIGITS)]
     for position, words in enumerate(ngrams.words.T):
         columns += [b" " if position else b"\t", spellings.take(words)]
     if with_backoffs:
-        columns += [b"\t", spell_numbers(ngrams.backoffs / _LN_10, _DIGITS)]
+        columns += [b"\t", spell_numbers(ngrams.backoffs / LN_10, _DIGITS)]
     return paste(*columns, b"\n")
 
 
 def _refuse_binary(path: AnyPath) -> None:
     if Path(path).is_file():  # a pipe can be read only once
         with open_binary(path) as stream:
-            if stream.read(16).startswith(_BINARY_STARTS):
+            if stream.read(len(MAGIC)).startswith(_BINARY_STARTS):
                 raise DragomanError(
                     "this language model is binary; give the ARPA file it was built from", path
                 )
@@ -150,7 +157,7 @@ class _Reader:
         if length > 1:
             listed = self._listed.take(words, mode="clip")
             fields.require(listed, places, f"the word {{}} is not among the 1-grams; {_REMEDY}")
-        return Ngrams(words, (scores * _LN_10).astype(np.float32), (backoffs * _LN_10).astype(np.float32))
+        return Ngrams(words, (scores * LN_10).astype(np.float32), (backoffs * LN_10).astype(np.float32))
 
 
 def _runs(fields: Fields) -> Iterator[Array]:

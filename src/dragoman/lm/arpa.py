@@ -2,30 +2,22 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 
-from dragoman.formats.arpa import Ngrams, read_ngrams, write_ngrams
+from dragoman.formats.arpa import LN_10, Ngrams, read_ngrams, spell_rows, spellings_of, write_sections
 from dragoman.formats.files import AnyPath, display_name
 from dragoman.kernels.hashing import Numbering, distinct, hash_table_rows
-from dragoman.kernels.ragged import Array, group
+from dragoman.kernels.ragged import Array, Ragged
+from dragoman.kernels.workers import Workers
 from dragoman.lm.automaton import LanguageModel
-from dragoman.lm.ngrams import Level
+from dragoman.lm.ngrams import Level, Listing
+from dragoman.lm.unfolding import unfold
 from dragoman.progress import Progress
 from dragoman.text.vocabulary import BEGIN, SPECIAL_WORDS, UNKNOWN
 
-_MISSING_UNKNOWN = -100 * np.log(10)
+_MISSING_UNKNOWN = -100 * LN_10
 _CHUNK_ROWS = 1 << 14
-
-
-class _Listing(NamedTuple):
-    """What a file needs of a `Level`."""
-
-    words: Array
-    contexts: Array
-    scores: Array
-    backoffs: Array
 
 
 def read_arpa(
@@ -51,23 +43,28 @@ def read_arpa(
 
 
 def write_arpa(
-    path: AnyPath, model: LanguageModel | Sequence[Level], words: Sequence[str], progress: Progress
+    path: AnyPath,
+    model: LanguageModel | Sequence[Level],
+    words: Sequence[str],
+    progress: Progress,
+    threads: int | None = 1,
 ) -> None:
     """As one step of progress. `words` are the vocabulary's, the special ones included."""
-    if isinstance(model, LanguageModel):
-        listings = list(_unfold(model))
-    else:
-        listings = [_Listing(level.words, level.contexts, level.scores, level.backoffs) for level in model]
+    listings = list(unfold(model)) if isinstance(model, LanguageModel) else model
     counts = [int(np.isfinite(listing.scores).sum()) for listing in listings]
+    spellings = spellings_of(words, np.isfinite(listings[0].scores), path)
 
-    def section(length: int) -> Iterator[Ngrams]:
+    def section(length: int) -> Iterator[Ragged]:
+        def spell(rows: Array) -> Ragged:
+            return spell_rows(_spelt_out(listings[:length], rows), spellings, length < len(listings))
+
         listed = np.flatnonzero(np.isfinite(listings[length - 1].scores))
-        for start in range(0, len(listed), _CHUNK_ROWS):
-            rows = listed[start : start + _CHUNK_ROWS]
-            yield _spelt_out(listings[:length], rows)
-            progress.advance(len(rows) / sum(counts))
+        batches = (listed[start : start + _CHUNK_ROWS] for start in range(0, len(listed), _CHUNK_ROWS))
+        for text in Workers(threads).stream(spell, batches):
+            yield text
+            progress.advance(text.rows / sum(counts))
 
-    write_ngrams(path, counts, map(section, range(1, len(listings) + 1)), words)
+    write_sections(path, counts, map(section, range(1, len(listings) + 1)))
 
 
 def _unigrams(listed: Ngrams, size: int) -> Level:
@@ -115,23 +112,7 @@ def _find_or_add(ngrams: Ngrams, numbering: Numbering, wanted: Array) -> tuple[N
     return ngrams, rows
 
 
-def _unfold(lm: LanguageModel) -> Iterator[_Listing]:
-    """Each arc is an n-gram. One that leads to a state of its own length is that state's context."""
-    by_state = group(np.ascontiguousarray(lm.arcs["state"]), len(lm.states))
-    ends = lm.state_ends
-    rows = np.zeros(len(lm.states), np.int32)  # by state: its row among the n-grams of its length
-    for length in range(1, lm.order + 1):
-        if length == 1:
-            arcs = lm.unigrams
-        else:
-            arcs = lm.arcs.take(by_state.cut(slice(ends[length - 2], ends[length - 1])).values)
-        own = arcs["next"] >= ends[length - 1]
-        rows[arcs["next"][own]] = np.flatnonzero(own)
-        backoffs = np.where(own, lm.states["backoff"][arcs["next"]], 0)
-        yield _Listing(arcs["word"].astype(np.int32), rows[arcs["state"]], arcs["score"].copy(), backoffs)
-
-
-def _spelt_out(listings: Sequence[_Listing], rows: Array) -> Ngrams:
+def _spelt_out(listings: Sequence[Level | Listing], rows: Array) -> Ngrams:
     """Some n-grams of the last listing."""
     words = np.empty((len(rows), len(listings)), np.int32)
     ngrams = Ngrams(words, listings[-1].scores[rows], listings[-1].backoffs[rows])

@@ -13,3 +13,12 @@ class Level(NamedTuple):
     suffixes: Array  # the n-gram without its first word, likewise
     scores: Array  # natural logs; -inf for a word of the vocabulary that the model lacks
     backoffs: Array  # natural logs
+
+
+class Listing(NamedTuple):
+    """A `Level` without its suffixes."""
+
+    words: Array
+    contexts: Array
+    scores: Array
+    backoffs: Array
