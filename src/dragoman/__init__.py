@@ -8,6 +8,11 @@ from dragoman.progress import Progress as Progress
 
 if TYPE_CHECKING:
     from dragoman.engines.base import Translation as Translation
+    from dragoman.lm.interpolation import fit_lm_weights as fit_lm_weights
+    from dragoman.lm.interpolation import interpolate_lms as interpolate_lms
+    from dragoman.lm.model import NgramModel as NgramModel
+    from dragoman.lm.model import load_lm as load_lm
+    from dragoman.lm.training import train_lm as train_lm
     from dragoman.metrics.scoring import score as score
     from dragoman.model.exporting import export_moses as export_moses
     from dragoman.model.importing import import_moses as import_moses
@@ -18,12 +23,17 @@ if TYPE_CHECKING:
 # Loaded on first use, so that each command pays only for the code that it runs.
 _HOMES = {
     "Model": "model.model",
+    "NgramModel": "lm.model",
     "Translation": "engines.base",
     "export_moses": "model.exporting",
+    "fit_lm_weights": "lm.interpolation",
     "import_moses": "model.importing",
+    "interpolate_lms": "lm.interpolation",
     "load": "model.model",
+    "load_lm": "lm.model",
     "score": "metrics.scoring",
     "train": "model.training",
+    "train_lm": "lm.training",
 }
 __all__ = ["DragomanError", "Progress", *_HOMES]
 
