@@ -16,6 +16,7 @@ from dragoman.kernels.fingerprint import fingerprint
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+Record = Any  # one element of an array that has fields
 Scalar = Any  # a NumPy number whose width matters in compiled code
 
 _POLICY: dict[str, Any] = {

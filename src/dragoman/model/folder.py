@@ -7,6 +7,7 @@ stages/NAME-HASH.arrays        the result of one stage
 
 import hashlib
 import json
+import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -120,6 +121,17 @@ def digest(value: object) -> str:
         return hashlib.sha256(array.data).hexdigest()
 
     return hashlib.sha256(json.dumps(value, default=of_array).encode()).hexdigest()[:20]
+
+
+def identify(path: Path) -> dict[str, str]:
+    """An input's name and the hash of its bytes."""
+    if str(path) == "-" or path.is_fifo() or path.is_char_device():  # it can be read once, so is always new
+        return {"name": path.name, "sha256": os.urandom(32).hex()}
+    try:
+        with path.open("rb") as file:
+            return {"name": path.name, "sha256": hashlib.file_digest(file, "sha256").hexdigest()}
+    except OSError as error:
+        raise DragomanError(f"cannot read it ({error.strerror}); check the path", path) from None
 
 
 def _current_generation(folder: Path) -> str:

@@ -1,6 +1,5 @@
 """A Moses model becomes a model folder."""
 
-import hashlib
 from collections.abc import Callable, Iterable
 from functools import cache, partial
 from pathlib import Path
@@ -20,7 +19,7 @@ from dragoman.kernels.jit import kernel
 from dragoman.kernels.ragged import Array, Ragged, group, places_in_rows, row
 from dragoman.lm.arpa import read_arpa
 from dragoman.lm.automaton import NO_CONTEXT, LanguageModel, score_token
-from dragoman.model.folder import drafting
+from dragoman.model.folder import drafting, identify
 from dragoman.model.manifest import EngineEntry, LanguageEntry, Manifest, PairEntry
 from dragoman.model.model import Model
 from dragoman.progress import Progress
@@ -35,6 +34,7 @@ from dragoman.tune.tuner import Weights
 
 KEPT_TRANSLATIONS = 100  # or the table limit, if that is more
 _MOSES_SCORES = 4
+_BEAM = 128  # finds model scores at least as high as Moses2 does with a pop limit of 400
 
 
 class _Contents(NamedTuple):
@@ -70,7 +70,8 @@ def import_moses(
             f"both languages are {tags[0]}; give two, such as {tags[0]} and {tags[0]}-x-other"
         )
     moses = read_ini(Path(ini), MOST_LANGUAGE_MODELS, progress)
-    data = [_describe(path) for path in (Path(ini), moses.table, moses.reordering, *moses.lms) if path]
+    paths = Path(ini), moses.table, moses.reordering, *moses.lms
+    data = [identify(path) | {"role": "moses"} for path in paths if path]
     # The files share their words, so the first stage that is not cached reads them all.
     contents = cache(partial(_read, moses, progress))
     with drafting(Path(output), progress) as draft:
@@ -102,18 +103,6 @@ def imported_text(contents: Callable[[], _Contents], side: int, language: str) -
     return _Text(Orthography.pretokenised(language, Vocabulary.of(contents().words[side])))
 
 
-def _describe(path: Path) -> dict[str, str]:
-    try:
-        with path.open("rb") as file:
-            return {
-                "name": path.name,
-                "sha256": hashlib.file_digest(file, "sha256").hexdigest(),
-                "role": "moses",
-            }
-    except OSError as error:
-        raise DragomanError(f"cannot read it ({error.strerror}); check the path", path) from None
-
-
 def _weights(moses: Configuration) -> Weights:
     size = len(moses.table_weights)
     scores = (
@@ -138,7 +127,7 @@ def _settings(moses: Configuration, table: PhraseTable, progress: Progress) -> S
             f"the distortion limit is lowered to {MOST_DISTORTION}, the most that the search allows"
         )
         limit = MOST_DISTORTION
-    return SearchSettings(distortion_limit=limit, options_per_span=moses.table_limit or len(table.rows))
+    return SearchSettings(_BEAM, limit, table.offered)
 
 
 def _read(moses: Configuration, progress: Progress) -> _Contents:
@@ -157,7 +146,10 @@ def _read(moses: Configuration, progress: Progress) -> _Contents:
         rows["reordering"], reorderings = _match_reorderings(pairs.keys[kept], chunks)
     targets = pairs.targets.take(kept)
     rows["target_start"] = targets.offsets[:-1]
-    table = PhraseTable.of(pairs.sources.values, targets.values, rows, pairs.scores[kept], reorderings)
+    offered = moses.table_limit or len(rows)
+    table = PhraseTable.of(
+        pairs.sources.values, targets.values, rows, pairs.scores[kept], reorderings, offered
+    )
     return _Contents(table, [_widened(lm, len(target)) for lm in lms], [source.words, target.words])
 
 
@@ -210,7 +202,7 @@ def _pair_keys(chunk: Rows) -> Array:
 
 def _best_rows(pairs: _Pairs, moses: Configuration, lms: list[LanguageModel]) -> Array:
     """The rows to keep, by source phrase. They are ranked as Moses ranks them for its table limit."""
-    limit = max(KEPT_TRANSLATIONS, moses.table_limit or len(pairs.rows))
+    limit = moses.table_limit or len(pairs.rows)
     rivals = group(pairs.owners, pairs.sources.rows)
     crowded = np.flatnonzero(np.repeat(rivals.lengths > limit, rivals.lengths))
     rows = rivals.values[crowded]
@@ -219,7 +211,7 @@ def _best_rows(pairs: _Pairs, moses: Configuration, lms: list[LanguageModel]) ->
     for lm, weight in zip(lms, moses.lm_weights, strict=True):
         _add_fluency(lm, weight, targets, merits)
     rivals.values[crowded] = rows[np.lexsort([-merits, pairs.owners[rows]])]
-    return rivals.values[places_in_rows(rivals.lengths) < limit]
+    return rivals.values[places_in_rows(rivals.lengths) < max(limit, KEPT_TRANSLATIONS)]
 
 
 def _match_reorderings(keys: Array, chunks: Iterable[Rows]) -> tuple[Array, Array]:

@@ -1,11 +1,9 @@
 """What a model is trained on: the inputs read, and sorted into languages, pairs and a dev set."""
 
-import hashlib
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import permutations
-from pathlib import Path
 from typing import NamedTuple
 
 from dragoman.corpus.columns import Column
@@ -14,7 +12,7 @@ from dragoman.formats.files import AnyPath, read_lines
 from dragoman.formats.inputs import input_files, language_of, read_units
 from dragoman.formats.units import Unit
 from dragoman.memory.store import Memory
-from dragoman.model.folder import digest
+from dragoman.model.folder import digest, identify
 from dragoman.progress import Progress
 from dragoman.text.languages import family, normalise, parse_pair, resolve, variants
 
@@ -43,7 +41,7 @@ def open_source(inputs: Inputs, pairs: Sequence[str], progress: Progress) -> Sou
     columns = (
         parse_pair(pairs[0]) if pairs and len({frozenset(parse_pair(pair)) for pair in pairs}) == 1 else None
     )
-    prints = [{"name": file.name, "sha256": _hash_file(file)} for file in files]
+    prints = list(map(identify, files))
     return Source(read_units(files, columns, progress), prints)
 
 
@@ -106,13 +104,3 @@ def _by_language(texts: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
         if isinstance(lines, str) or not all(isinstance(line, str) for line in lines):
             raise DragomanError(f"the texts in {language} must be a list of strings")
     return {normalise(language): list(lines) for language, lines in texts.items()}
-
-
-def _hash_file(path: Path) -> str:
-    if str(path) == "-" or not path.is_file():  # a pipe can be read only once, so it is always new
-        return os.urandom(32).hex()
-    try:
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    except OSError as error:
-        raise DragomanError(f"cannot read it ({error.strerror}); check its permissions", path) from None

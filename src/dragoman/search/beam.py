@@ -8,12 +8,12 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from dragoman.kernels.jit import inline
+from dragoman.kernels.jit import Record, inline
 from dragoman.kernels.machine import count_ones
 from dragoman.kernels.ragged import Array
 from dragoman.lm.automaton import score_token, start_state
 from dragoman.search.chart import Chart, LanguageModels, score_in_context, span_choices
-from dragoman.search.coverage import Futures, Record, cover, future_after, is_legal, orientation
+from dragoman.search.coverage import Futures, cover, future_after, is_legal, orientation
 from dragoman.search.lattice import ARC, NODE, Lattice
 from dragoman.search.options import JUMP, MONOTONE, SWAP
 from dragoman.search.stack import ARCS, HYPOTHESIS, Stack, admit, clear, store_survivors

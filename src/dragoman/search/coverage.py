@@ -4,15 +4,14 @@ Coverage is the first untranslated position, the `gap`, and a `window` of bits t
 distortion limit keeps the window short, so a sentence may have any length.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from dragoman.kernels.jit import inline, kernel
+from dragoman.kernels.jit import Record, inline, kernel
 from dragoman.kernels.machine import leading_zeros, trailing_zeros
 from dragoman.kernels.ragged import Array
 from dragoman.search.chart import Chart, span_choices
 from dragoman.search.options import JUMP, MONOTONE, SWAP
 
-Record = Any
 MOST_DISTORTION = 30
 LONGEST_PHRASE = 30
 WORST = -1e30

@@ -19,7 +19,7 @@ SEARCH_FEATURES = (
     *(f"{way} {side}" for side in ("before", "after") for way in ("monotone", "swap", "jump")),
 )
 # In units of the language models' weight, so that scaling all weights changes nothing.
-_WIDTH, _SLACK, _JUMP_COST = 12.0, 3.0, 1.0
+_WIDTH, _SLACK, _JUMP_COST = 12.0, 2.0, 1.0
 _FEW_PATHS = 30
 
 

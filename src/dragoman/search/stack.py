@@ -6,9 +6,9 @@ import numpy as np
 
 from dragoman.kernels.hashing import extend_hash, home_slot, next_slot, pair_key
 from dragoman.kernels.heap import entry, pop, push, replace_top
-from dragoman.kernels.jit import inline
+from dragoman.kernels.jit import Record, inline
 from dragoman.kernels.ragged import Array
-from dragoman.search.coverage import WORST, Record
+from dragoman.search.coverage import WORST
 from dragoman.search.lattice import NONE, Lattice
 from dragoman.search.options import ORIENTATIONS
 

@@ -6,10 +6,9 @@ import numpy as np
 
 from dragoman.engines.phrase.aligned import MASK_BITS
 from dragoman.kernels.hashing import EMPTY_HASH, Hash, extend_hash
-from dragoman.kernels.jit import inline, kernel
+from dragoman.kernels.jit import Record, inline, kernel
 from dragoman.kernels.machine import prefetch
 from dragoman.kernels.ragged import Array
-from dragoman.search.coverage import Record
 from dragoman.search.options import JUMP, LINKED_WORDS, MONOTONE, ORIENTATIONS, SWAP
 
 LONGEST = 7

@@ -17,7 +17,7 @@ from dragoman.kernels.ragged import Array, group, places_in_rows
 from dragoman.kernels.workers import Workers, chunks
 from dragoman.search.options import ORIENTATIONS
 
-KEPT_TRANSLATIONS = 40
+KEPT_TRANSLATIONS = 30
 _SHARD_TOKENS = 20_000
 _REORDERING_SMOOTHING = 0.5
 
@@ -40,7 +40,9 @@ def phrase_table(source: Array, target: Array, workers: Workers) -> PhraseTable:
         shard.rows["reordering"] += known
         known += len(shard.reorderings)
     rows, scores, reorderings = map(np.concatenate, zip(*shards, strict=True))
-    return PhraseTable.of(source["word"].copy(), target["word"].copy(), rows, scores, reorderings)
+    return PhraseTable.of(
+        source["word"].copy(), target["word"].copy(), rows, scores, reorderings, KEPT_TRANSLATIONS
+    )
 
 
 def word_table(lexicon: Lexicon) -> PhraseTable:
@@ -59,7 +61,12 @@ def word_table(lexicon: Lexicon) -> PhraseTable:
     kept = linked[_best_translations(sources[linked], scores[linked])]
     words = np.arange(max(lexicon.sources.max(), lexicon.targets.max()) + 1, dtype=np.int32)
     return PhraseTable.of(
-        words, words, rows[kept], scores[kept], _reordering(np.zeros((1, 2 * ORIENTATIONS)))
+        words,
+        words,
+        rows[kept],
+        scores[kept],
+        _reordering(np.zeros((1, 2 * ORIENTATIONS))),
+        KEPT_TRANSLATIONS,
     )
 
 

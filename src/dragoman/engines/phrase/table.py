@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from dragoman.kernels.hashing import EMPTY_HASH, Hash, extend_hash, hash_items, home_slot, next_slot
-from dragoman.kernels.jit import inline, kernel, view
+from dragoman.kernels.jit import Record, inline, kernel, view
 from dragoman.kernels.ragged import Array, Ragged, places_in_rows
 from dragoman.search.options import Options
 
@@ -32,17 +32,26 @@ class PhraseTable(NamedTuple):
     reorderings: Array
     slots: Array  # a hash table of each source phrase's first row, plus one
     longest: int
+    offered: int  # how many of a source phrase's rows, which are best first, the search gets to weigh
 
     @classmethod
     def of(
-        cls, source_words: Array, target_words: Array, rows: Array, scores: Array, reorderings: Array
+        cls,
+        source_words: Array,
+        target_words: Array,
+        rows: Array,
+        scores: Array,
+        reorderings: Array,
+        offered: int,
     ) -> Self:
         starts, lengths = rows["source_start"], rows["source_length"]
         firsts = np.flatnonzero(
             np.append(len(rows) > 0, (starts[1:] != starts[:-1]) | (lengths[1:] != lengths[:-1]))
         )
         slots = np.zeros(len(firsts) * 2 + 1, np.uint32)
-        table = cls(source_words, target_words, rows, scores, reorderings, slots, int(lengths.max(initial=1)))
+        table = cls(
+            source_words, target_words, rows, scores, reorderings, slots, int(lengths.max(initial=1)), offered
+        )
         _index(table, firsts)
         return table
 
@@ -81,18 +90,19 @@ def _equal(one: Array, other: Array) -> bool:
 
 
 @inline
+def _same_source(one: Record, other: Record) -> bool:
+    return one.source_start == other.source_start and one.source_length == other.source_length
+
+
+@inline
 def _find(table: PhraseTable, phrase: Array, key: Hash) -> tuple[int, int]:
     """The phrase's first row and how many it has."""
     slot = home_slot(key, len(table.slots))
     while table.slots[slot]:
         first = last = table.slots[slot] - 1
         if _equal(_source_phrase(table, first), phrase):
-            start = table.rows[first].source_start
-            while (
-                last < len(table.rows)
-                and table.rows[last].source_start == start
-                and table.rows[last].source_length == len(phrase)
-            ):
+            end = min(first + table.offered, len(table.rows))
+            while last < end and _same_source(table.rows[first], table.rows[last]):
                 last += 1
             return first, last - first
         slot = next_slot(slot, len(table.slots))
