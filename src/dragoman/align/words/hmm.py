@@ -30,10 +30,8 @@ class Jumps(NamedTuple):
 
 
 class _Scratch(NamedTuple):
-    reach: (
-        Array  # [emitted word, state]: the forward probability before the word, over the state's total weight
-    )
-    stay: Array  # the same, not divided
+    stay: Array  # [emitted word, state]: the forward probability before the word
+    reach: Array  # the same, over the state's total weight
     arrive: Array  # by state
     spread: Array
     behind: Array  # the backward probability
@@ -100,21 +98,25 @@ def _weigh_states(jumps: Jumps, scratch: _Scratch, size: int) -> None:
 
 
 @inline
+def _jump(jumps: Jumps, scratch: _Scratch, j: int, size: int, first: int, arrive: Array) -> None:
+    """Fills `reach` for word `j`, and `arrive` with the chance of jumping to each position from `first`."""
+    stay, reach, total = scratch.stay[j], scratch.reach[j, BAND:], _ZERO
+    for state in range(size + 1):
+        reach[state] = stay[state] * scratch.inverse_totals[state]
+        total += reach[state]
+    _clear(reach[size + 1 : size + 1 + BAND])
+    _convolve(scratch.reach[j, BACK + 2 + first :], scratch.mirrored, jumps.far * total, arrive)
+
+
+@inline
 def _forward(grids: Grids, pair: int, cells: Array, nulls: Array, jumps: Jumps, scratch: _Scratch) -> float:
     """Fills `stay`, `reach` and `scales`, and returns the log-probability of the emitted words."""
     size = len(row(grids.given, pair))
     _clear(scratch.stay[0, : size + 1])
     scratch.stay[0, 0], score = 1, 0.0
-    for j in range(len(nulls) + 1):
-        stay, reach, total = scratch.stay[j], scratch.reach[j, BAND:], _ZERO
-        for state in range(size + 1):
-            reach[state] = stay[state] * scratch.inverse_totals[state]
-            total += reach[state]
-        _clear(reach[size + 1 : size + 1 + BAND])
-        if j == len(nulls):
-            break
-        arrive, line = scratch.spread[:size], grid_row(cells, grids, pair, j)
-        _convolve(scratch.reach[j, BACK + 2 :], scratch.mirrored, jumps.far * total, arrive)
+    for j in range(len(nulls)):
+        stay, arrive, line = scratch.stay[j], scratch.spread[:size], grid_row(cells, grids, pair, j)
+        _jump(jumps, scratch, j, size, 0, arrive)
         null = nulls[j] * NULL_PROBABILITY
         total = null
         for i in range(size):
@@ -125,7 +127,9 @@ def _forward(grids: Grids, pair: int, cells: Array, nulls: Array, jumps: Jumps, 
         scratch.stay[j + 1, 0] = stay[0] * null * scale
         for i in range(size):
             following[i] = (later[i] * null + arrive[i] * line[i]) * scale
-    return score
+    end = scratch.spread[:1]
+    _jump(jumps, scratch, len(nulls), size, size, end)
+    return score + math.log(end[0])
 
 
 @inline

@@ -50,7 +50,7 @@ class Model2(Placement):
         ]
         priors = self.values["positions"]
         posteriors = _normalised(grids, cells * priors[entries[0]], nulls * priors[entries[1]])
-        return posteriors._replace(evidence=zip(entries, (posteriors.cells, posteriors.nulls), strict=True))
+        return posteriors._replace(evidence=list(zip(entries, posteriors[:2], strict=True)))
 
     def collect(self, grids: Grids, evidence: list[tuple[Array, Array]]) -> None:
         for entries, amounts in evidence:
