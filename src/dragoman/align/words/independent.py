@@ -69,7 +69,8 @@ class Diagonal(Placement):
     TENSION = 4.0  # fitting it to the corpus raises it, and the error rate with it
 
     def infer(self, grids: Grids, cells: Array, nulls: Array) -> Posteriors:
-        scratch = np.empty((3, grids.given.lengths.max()), np.float32)
+        # Rows that lie close get scalar loops, which round differently: padding keeps all chunks alike.
+        scratch = np.empty((3, grids.given.lengths.max() + 64), np.float32)
         _favour_diagonal(grids, cells, self.TENSION, 1 - self.NULL_PROBABILITY, scratch)
         return _normalised(grids, cells, nulls * np.float32(self.NULL_PROBABILITY))
 
@@ -104,11 +105,8 @@ def _favour_diagonal(grids: Grids, cells: Array, tension: float, mass: float, sc
             rising[i] = math.exp(tension * (i + 1) / width)
             falling[i] = 1 / rising[i]
         for j in range(height):
-            line, up, total = (
-                grid_row(cells, grids, pair, j),
-                np.float32(math.exp(tension * (j + 1) / height)),
-                np.float32(0),
-            )
+            line, total = grid_row(cells, grids, pair, j), np.float32(0)
+            up = np.float32(math.exp(tension * (j + 1) / height))
             down = np.float32(1) / up
             for i in range(width):
                 left, right = rising[i] * down, falling[i] * up
