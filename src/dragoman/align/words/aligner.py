@@ -1,8 +1,7 @@
 """Expectation-maximisation for every method, and links from the trained model."""
 
 from collections.abc import Iterator
-from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -10,13 +9,16 @@ from dragoman.align.words.alignments import Alignments, likeliest_cells, links_o
 from dragoman.align.words.components import Component, Placement, Posteriors
 from dragoman.align.words.grid import BACKWARD, FORWARD, Bitext, Grids, Side, transposed
 from dragoman.align.words.methods import DEFAULT_METHOD, METHODS
-from dragoman.align.words.symmetrise import symmetrise
-from dragoman.kernels.ragged import Array, Ragged
+from dragoman.align.words.symmetrise import HEURISTICS, require_choice, symmetrise
+from dragoman.kernels.jit import kernel
+from dragoman.kernels.machine import prefetch
+from dragoman.kernels.ragged import Array
 from dragoman.kernels.tally import Tally
 from dragoman.kernels.workers import Workers
 
 POSTERIOR = "posterior"  # the symmetrisation that links the cells in which both directions believe enough
 _AGREED_POSTERIOR = 0.1
+_LOOKAHEAD = 64
 _Emissions = dict[int, tuple[Array, Array]]
 
 
@@ -24,6 +26,14 @@ class Settings(NamedTuple):
     method: str = DEFAULT_METHOD
     directions: tuple[int, ...] = (FORWARD, BACKWARD)
     passes: int | None = None  # of each placement, in place of the method's own numbers
+
+    @classmethod
+    def of(cls, method: str, symmetrisation: str, passes: int | None = None) -> Self:
+        """With only the directions that the symmetrisation needs."""
+        require_choice("symmetrisation", symmetrisation, (POSTERIOR, *HEURISTICS))
+        alone = {"forward": (FORWARD,), "backward": (BACKWARD,)}
+        both = METHODS[method].joint or symmetrisation not in alone
+        return cls(method, (FORWARD, BACKWARD) if both else alone[symmetrisation], passes)
 
 
 class Aligner:
@@ -45,11 +55,13 @@ class Aligner:
         """Of progress, for making, training and aligning."""
         return 2 + sum(settings.passes or passes for _, passes in METHODS[settings.method].schedule)
 
-    def train(self) -> "Aligner":
+    def train(self, sentences: int | None = None) -> "Aligner":
+        """Pairs after the first `sentences` are dictionary entries, which say nothing of word order."""
+        ordered = self._first_pairs(sentences)
         for kind, passes in self._schedule:
             self._add_placement(kind)
             for _ in range(passes):
-                self._learn()
+                self._learn(ordered)
         return self
 
     def parameters(self) -> dict[str, Tally]:
@@ -71,11 +83,31 @@ class Aligner:
                 )
         return self
 
-    def align(self, symmetrisation: str) -> Alignments:
-        """`symmetrisation` is `POSTERIOR` or a heuristic whose directions were trained."""
-        link = partial(self._link, self._lexical.emissions(self._workers), symmetrisation)
-        links, scores = zip(*self._workers.map(link, range(len(self._bitext.chunks))), strict=True)
-        return Alignments(Ragged.concatenate(links), np.concatenate(scores))
+    def align(self, symmetrisation: str, pairs: int | None = None) -> Alignments:
+        """All pairs, or the first so many. The symmetrisation needs no direction that was not trained."""
+        wanted, emissions = self._first_pairs(pairs), self._lexical.emissions(self._workers)
+
+        def link(chunk: int) -> Alignments:
+            grids = wanted[chunk]
+            return self._link(
+                emissions, grids, self._bitext.cells(chunk)[: grids.offsets[-1]], symmetrisation
+            )
+
+        return Alignments.concatenate(self._workers.map(link, list(wanted)))
+
+    def _first_pairs(self, pairs: int | None) -> dict[int, Grids]:
+        """By chunk. One that is wanted whole is the bitext's own."""
+        left, found = pairs or self._bitext.sides[0].words.rows, {}
+        for chunk, grids in enumerate(self._bitext.chunks):
+            if left >= grids.given.rows:
+                found[chunk] = grids
+            elif left > 0:
+                rows = slice(0, left)
+                found[chunk] = Grids(
+                    grids.given.cut(rows), grids.emitted.cut(rows), grids.offsets[: left + 1]
+                )
+            left -= grids.given.rows
+        return found
 
     def _add_placement(self, kind: type[Placement]) -> None:
         for direction, earlier in self._placements.items():
@@ -86,20 +118,22 @@ class Aligner:
         for direction, placements in self._placements.items():
             yield from ((f"{type(placement).__name__} {direction}", placement) for placement in placements)
 
-    def _learn(self) -> None:
+    def _learn(self, ordered: dict[int, Grids]) -> None:
         emissions = self._lexical.emissions(self._workers)
 
-        def expect(chunk: int) -> tuple[Any, dict[int, Posteriors]]:
-            cells = self._bitext.cells(chunk)
-            posteriors = self._infer(emissions, self._bitext.chunks[chunk], cells)
-            return self._lexical.digest(cells, posteriors), posteriors
+        def expect(chunk: int) -> tuple[Any, dict[int, Posteriors], dict[int, Posteriors]]:
+            grids, cells = self._bitext.chunks[chunk], self._bitext.cells(chunk)
+            posteriors = placed = self._infer(emissions, grids, cells)
+            if (part := ordered.get(chunk)) is not grids:
+                placed = self._infer(emissions, part, cells[: part.offsets[-1]]) if part else {}
+            return self._lexical.digest(cells, posteriors), posteriors, placed
 
         # Counts are added in the order of the chunks, so the sums do not depend on the threads.
         results = self._workers.map(expect, range(len(self._bitext.chunks)))
-        for grids, (digested, posteriors) in zip(self._bitext.chunks, results, strict=True):
-            self._lexical.collect(grids, digested, posteriors)
-            for direction, beliefs in posteriors.items():
-                self._placements[direction][-1].collect(grids.facing(direction), beliefs.evidence)
+        for chunk, (digested, posteriors, placed) in enumerate(results):
+            self._lexical.collect(self._bitext.chunks[chunk], digested, posteriors)
+            for direction, beliefs in placed.items():
+                self._placements[direction][-1].collect(ordered[chunk].facing(direction), beliefs.evidence)
         emissions.clear()
         self._lexical.maximise()
         for placements in self._placements.values():
@@ -109,23 +143,24 @@ class Aligner:
         """Each direction's posteriors, with the cells facing forward."""
         posteriors = {}
         for direction, (pairs, nulls) in emissions.items():
-            facing, probabilities = grids.facing(direction), _turned(grids, pairs.take(cells), direction)
+            facing, probabilities = (
+                grids.facing(direction),
+                _turned(grids, _resolved(pairs, cells), direction),
+            )
             found = self._placements[direction][-1].infer(facing, probabilities, nulls[facing.emitted.values])
             posteriors[direction] = found._replace(cells=_turned(facing, found.cells, direction))
         return posteriors
 
-    def _link(self, emissions: _Emissions, symmetrisation: str, chunk: int) -> tuple[Ragged, Array]:
-        grids = self._bitext.chunks[chunk]
-        posteriors = self._infer(emissions, grids, self._bitext.cells(chunk))
+    def _link(self, emissions: _Emissions, grids: Grids, cells: Array, symmetrisation: str) -> Alignments:
+        posteriors = self._infer(emissions, grids, cells)
         beliefs = [found.cells for found in posteriors.values()]
         belief = (beliefs[0] + beliefs[-1]) / 2
         scores = np.mean(
             [found.scores / grids.facing(d).emitted.lengths for d, found in posteriors.items()], axis=0
         )
         if symmetrisation == POSTERIOR:
-            return links_of_cells(
-                grids, np.flatnonzero(beliefs[0] * beliefs[1] > _AGREED_POSTERIOR), belief
-            ), scores
+            agreed = np.flatnonzero(beliefs[0] * beliefs[1] > _AGREED_POSTERIOR)
+            return Alignments(links_of_cells(grids, agreed, belief), scores)
         directed = []
         for direction, found in posteriors.items():
             facing = grids.facing(direction)
@@ -133,7 +168,21 @@ class Aligner:
             directed.append(
                 links_of_cells(grids, np.flatnonzero(_turned(facing, chosen, direction) > 0), belief)
             )
-        return symmetrise(directed[0], directed[-1], symmetrisation), scores
+        return Alignments(symmetrise(directed[0], directed[-1], symmetrisation), scores)
+
+
+def _resolved(table: Array, cells: Array) -> Array:
+    """As `take`, but without waiting for memory."""
+    values = np.empty(len(cells), table.dtype)
+    _resolve(table, cells, values)
+    return values
+
+
+@kernel
+def _resolve(table: Array, cells: Array, values: Array) -> None:
+    for cell in range(len(cells)):
+        prefetch(table, cells[min(cell + _LOOKAHEAD, len(cells) - 1)])
+        values[cell] = table[np.uint32(cells[cell])]
 
 
 def _turned(grids: Grids, cells: Array, direction: int) -> Array:

@@ -1,11 +1,14 @@
 """Word links for many sentence pairs, and the ways to make them from posteriors."""
 
-from typing import NamedTuple
+import json
+import math
+from collections.abc import Iterable
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from dragoman.align.words.grid import Grids, grid_row
-from dragoman.formats.links import LINK
+from dragoman.formats.links import LINK, spell_links
 from dragoman.kernels.jit import kernel
 from dragoman.kernels.ragged import Array, Ragged
 
@@ -13,6 +16,53 @@ from dragoman.kernels.ragged import Array, Ragged
 class Alignments(NamedTuple):
     links: Ragged  # a row of `LINK`s for each pair, in order of source and then target position
     scores: Array  # by pair: the mean log-probability of a word; NaN for a pair that was not aligned
+
+    @classmethod
+    def concatenate(cls, parts: Iterable["Alignments"]) -> Self:
+        links, scores = zip(cls.blank(0), *parts, strict=True)
+        return cls(Ragged.concatenate(links), np.concatenate(scores))
+
+    @classmethod
+    def blank(cls, pairs: int) -> Self:
+        return cls(Ragged(np.empty(0, LINK), np.zeros(pairs + 1, np.int64)), np.full(pairs, np.nan))
+
+    def cut(self, rows: slice) -> "Alignments":
+        return Alignments(self.links.cut(rows), self.scores[rows])
+
+    def spread(self, aligned: Array) -> "Alignments":
+        """With a blank pair wherever `aligned` is false."""
+        lengths, scores = np.zeros(len(aligned), np.int64), np.full(len(aligned), np.nan)
+        lengths[aligned], scores[aligned] = self.links.lengths, self.scores
+        return Alignments(Ragged.from_lengths(self.links.values, lengths), scores)
+
+    def positions(self) -> list[list[tuple[int, int]]]:
+        """Each pair's links, source position first."""
+        return self.links.with_values(self.links.values[["source", "target"]]).lists()
+
+    def link_scores(self) -> list[list[float]]:
+        """Each link's posterior probability: the mean of the directions that were trained."""
+        return self.links.with_values(self.links.values["score"].astype(np.float64).round(3)).lists()
+
+    def lines(self) -> list[str]:
+        """Each pair's links as `i-j`."""
+        return spell_links(self.links).decode().splitlines()
+
+    def text(self, scores: bool = False, as_json: bool = False) -> bytes:
+        """A line for each pair: its links, then with `scores` its own score and those of its links."""
+        if not scores and not as_json:
+            return spell_links(self.links)
+        of_pairs = [None if math.isnan(score) else score for score in self.scores.round(4).tolist()]
+        if as_json:
+            rows = zip(self.positions(), of_pairs, self.link_scores(), strict=True)
+            lines = [
+                json.dumps({"links": links, "score": own, "link_scores": each}) for links, own, each in rows
+            ]
+        else:
+            lines = [
+                "" if own is None else " ".join([links, "|||", str(own), "|||", *map(str, each)])
+                for links, own, each in zip(self.lines(), of_pairs, self.link_scores(), strict=True)
+            ]
+        return "\n".join([*lines, ""]).encode()
 
 
 def links_of_cells(grids: Grids, cells: Array, scores: Array) -> Ragged:

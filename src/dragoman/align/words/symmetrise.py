@@ -1,7 +1,11 @@
 """One set of links from those of the two directions (Koehn et al. 2005)."""
 
+from collections.abc import Collection
+
 import numpy as np
 
+from dragoman.errors import DragomanError
+from dragoman.formats.links import link_keys
 from dragoman.kernels.jit import inline, kernel
 from dragoman.kernels.ragged import Array, Ragged
 
@@ -9,23 +13,29 @@ _FORWARD, _BACKWARD, _BOTH = 1, 2, 3
 # The grow-diag family, by how many of a link's two words must be free in the last step; 3 is never.
 _FREE_WORDS = {"grow-diag": 3, "grow-diag-final": 1, "grow-diag-final-and": 2}
 HEURISTICS = ("forward", "backward", "intersect", "union", *_FREE_WORDS)
+DEFAULT_HEURISTIC = "grow-diag"
+
+
+def require_choice(kind: str, choice: str, choices: Collection[str]) -> None:
+    if choice not in choices:
+        raise DragomanError(f"no {kind} {choice!r}; choose from: {', '.join(choices)}")
 
 
 def symmetrise(forward: Ragged, backward: Ragged, heuristic: str) -> Ragged:
     """Both have a row of `LINK`s for each pair, source position first. `heuristic` is one of `HEURISTICS`."""
     links = np.concatenate([forward.values, backward.values])
-    pairs = np.concatenate([forward.row_numbers(), backward.row_numbers()])
-    keys = pairs.astype(np.int64) << 32 | links["source"].astype(np.int64) << 16 | links["target"]
-    _, firsts, numbers = np.unique(keys, return_index=True, return_inverse=True)
+    keys = np.concatenate([link_keys(forward), link_keys(backward)])
+    keys, firsts, numbers = np.unique(keys, return_index=True, return_inverse=True)
+    pairs = keys >> 32
     votes = np.zeros(len(firsts), np.uint8)
     votes[numbers[: len(forward.values)]] = _FORWARD
     votes[numbers[len(forward.values) :]] |= _BACKWARD
-    union = Ragged.from_lengths(links[firsts], np.bincount(pairs[firsts], minlength=forward.rows))
+    union = Ragged.from_lengths(links[firsts], np.bincount(pairs, minlength=forward.rows))
     needed = {"forward": _FORWARD, "backward": _BACKWARD, "union": 0}.get(heuristic, _BOTH)
     kept = votes & needed == needed
     if heuristic in _FREE_WORDS:
         _grow(union, votes, _FREE_WORDS[heuristic], np.full((2, 1 << 16), -1, np.int32), kept)
-    return Ragged.from_lengths(union.values[kept], np.bincount(pairs[firsts[kept]], minlength=forward.rows))
+    return Ragged.from_lengths(union.values[kept], np.bincount(pairs[kept], minlength=forward.rows))
 
 
 @inline
