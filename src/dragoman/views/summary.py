@@ -6,7 +6,7 @@ from rich.console import Group
 from rich.filesize import decimal
 from rich.table import Column, Table
 
-_METRIC_NAMES = {"bleu": "BLEU", "chrf": "chrF"}
+_METRIC_NAMES = {"bleu": "BLEU", "chrf": "chrF", "f": "F", "aer": "AER"}
 
 
 def summary(facts: dict[str, Any]) -> Group:
@@ -35,7 +35,7 @@ def summary(facts: dict[str, Any]) -> Group:
 
 
 def score_table(scores: dict[str, dict[str, float]]) -> Table:
-    table = _table(["File"], [_METRIC_NAMES[name] for name in next(iter(scores.values()))])
+    table = _table(["File"], [_METRIC_NAMES.get(name, name.title()) for name in next(iter(scores.values()))])
     for file, values in scores.items():
         table.add_row(file, *(f"{value:.2f}" for value in values.values()))
     return table
