@@ -47,6 +47,11 @@ def open_generation(folder: Path) -> Generation:
         return open_generation(folder)  # a trainer finished just now
 
 
+def is_model(folder: Path) -> bool:
+    """Finished or not."""
+    return (folder / _STAGES).is_dir() and ((folder / _POINTER).exists() or (folder / _LOCK).exists())
+
+
 class Stored(NamedTuple, Generic[Value]):
     file: str
     value: Value

@@ -29,6 +29,7 @@ class PairEntry(NamedTuple):
     tuned: bool
     dev_segments: int
     dev_scores: dict[str, float]
+    alignment: str = ""  # a file of `stages.Alignment`; "" for an imported model
 
 
 class Manifest(NamedTuple):
@@ -39,4 +40,5 @@ class Manifest(NamedTuple):
 
     def files(self) -> set[str]:
         of_languages = (file for entry in self.languages.values() for file in (entry.text, entry.lms))
-        return {self.memory, *of_languages, *(pair.tables for pair in self.pairs)} - {""}
+        of_pairs = (file for pair in self.pairs for file in (pair.tables, pair.alignment))
+        return {self.memory, *of_languages, *of_pairs} - {""}

@@ -126,7 +126,7 @@ class Model:
                 for tag, entry in manifest.languages.items()
             },
             "pairs": [
-                {name: value for name, value in pair._asdict().items() if name != "tables"}
+                {name: value for name, value in pair._asdict().items() if name not in ("tables", "alignment")}
                 | {"engines": list(pair.engines)}
                 for pair in manifest.pairs
             ],

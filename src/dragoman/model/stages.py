@@ -58,6 +58,17 @@ class Half(NamedTuple):
         return self.text.words.with_values(self.text.contents).take(self.rows).values
 
 
+class Alignment(NamedTuple):
+    """A pair's links, from the language that sorts first, and the segments that they belong to."""
+
+    links: Links
+    rows: dict[str, Array]  # by language: of its `Text`
+    units: Array  # of the memory
+
+    def directed(self, source: str, target: str) -> Links:
+        return self.links if source < target else self.links.reversed()
+
+
 class Tuning(NamedTuple):
     weights: Weights
     tuned: bool
@@ -95,12 +106,14 @@ def language_models(target: Text, progress: Progress) -> list[LanguageModel]:
     return models
 
 
-def links(source: Half, target: Half, workers: Workers) -> Links:
+def alignment(halves: dict[str, Half], units: Array, workers: Workers) -> Alignment:
+    source, target = (halves[language] for language in sorted(halves))
     workers.progress.expect(Aligner.steps(Settings()))
     one, other = (Side(half.words(), half.text.orthography.vocabulary.words()) for half in (source, target))
     alignments = Aligner(one, other, Settings(), workers).train().align(POSTERIOR)
     linked = Links.of(alignments.links, one.words, other.words)
-    return link_carried(linked, one.words, other.words, source.contents(), target.contents())
+    linked = link_carried(linked, one.words, other.words, source.contents(), target.contents())
+    return Alignment(linked, {language: half.rows for language, half in halves.items()}, units)
 
 
 def tables(source: Half, target: Half, linked: Links, workers: Workers) -> dict[str, PhraseTable]:

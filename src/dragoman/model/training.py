@@ -136,8 +136,9 @@ class _Trainer:
         return LanguageEntry(text.file, lms, text.value.orthography.vocabulary.size, False)
 
     def train_pairs(self, all_needed: bool) -> list[PairEntry]:
+        texts, progress = {tag: text.value for tag, text in self._texts.items()}, self._workers.progress
         rows = {
-            couple: self._usable_rows(*couple)
+            couple: usable_rows(self._memory, self._columns, texts, couple, progress)
             for couple in sorted({(min(pair), max(pair)) for pair in self._pairs})
         }
         usable = [pair for pair in self._pairs if len(rows[min(pair), max(pair)][pair[0]])]
@@ -148,32 +149,20 @@ class _Trainer:
             )
         return [self._train_pair(*pair, rows[min(pair), max(pair)]) for pair in usable]
 
-    def _usable_rows(self, one: str, other: str) -> dict[str, Array]:
-        rows = dict(zip((one, other), self._columns[one].shared_rows(self._columns[other]), strict=True))
-        usable = np.ones(len(rows[one]), np.bool_)
-        lengths = [self._texts[language].value.words.lengths[rows[language]] for language in rows]
-        for fault, found in faults(*lengths).items():
-            if found.any():
-                first = self._memory.place(self._columns[one].units[rows[one][found.argmax()]])
-                count = "1 pair" if found.sum() == 1 else f"{found.sum():,} pairs"
-                self._note(f"{one} and {other}: skipped {count} with {fault} (first at {first})")
-            usable &= ~found
-        return {language: numbers[usable] for language, numbers in rows.items()}
-
     def _train_pair(self, source: str, target: str, rows: dict[str, Array]) -> PairEntry:
         draft, workers, name = self._draft, self._workers, f"{source}-{target}"
         halves = {language: stages.Half(self._texts[language].value, rows[language]) for language in rows}
         # One alignment serves both directions.
         inputs = [(self._texts[language].file, numbers) for language, numbers in rows.items()]
-        links = draft.stage(f"Aligning {' and '.join(rows)}", inputs, stages.links, *halves.values(), workers)
-        directed = links.value if source < target else links.value.reversed()
+        units, title = self._columns[source].units[rows[source]], f"Aligning {' and '.join(rows)}"
+        links = draft.stage(title, [inputs, units], stages.alignment, halves, units, workers)
         tables = draft.stage(
             f"Phrases {name}",
             [links.file, name],
             stages.tables,
             halves[source],
             halves[target],
-            directed,
+            links.value.directed(source, target),
             workers,
         )
         lms = self._lms[target]
@@ -197,7 +186,15 @@ class _Trainer:
         }
         sizes = len(rows[source]), len(tables.value["phrases"].rows)
         return PairEntry(
-            source, target, tables.file, engines, *sizes, tuning.tuned, len(sources), tuning.scores
+            source,
+            target,
+            tables.file,
+            engines,
+            *sizes,
+            tuning.tuned,
+            len(sources),
+            tuning.scores,
+            links.file,
         )
 
     def _dev_segments(self, parts: Parts, name: str) -> tuple[list[Segment], list[Segment]]:
@@ -221,6 +218,23 @@ class _Trainer:
             cause = f"a dev set of {len(usable)} is too small" if sides[0] else "there is too little data"
             self._note(f"{name}: {cause} to tune on, so the default weights stay")
         return [sides[0][row] for row in usable], [sides[1][row] for row in usable]
+
+
+def usable_rows(
+    memory: Memory, columns: dict[str, Column], texts: dict[str, stages.Text], pair: Pair, progress: Progress
+) -> dict[str, Array]:
+    """By language: the rows of the segments that a pair can learn from."""
+    one, other = pair
+    rows = dict(zip(pair, columns[one].shared_rows(columns[other]), strict=True))
+    usable = np.ones(len(rows[one]), np.bool_)
+    lengths = [texts[language].words.lengths[rows[language]] for language in rows]
+    for fault, found in faults(*lengths).items():
+        if found.any():
+            first = memory.place(columns[one].units[rows[one][found.argmax()]])
+            count = "1 pair" if found.sum() == 1 else f"{found.sum():,} pairs"
+            progress.note(f"{one} and {other}: skipped {count} with {fault} (first at {first})")
+        usable &= ~found
+    return {language: numbers[usable] for language, numbers in rows.items()}
 
 
 def _has_words(segment: Segment) -> bool:

@@ -1,0 +1,131 @@
+"""A translation dictionary, counted from word links."""
+
+import unicodedata
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from dragoman.align.words.lexicon import Lexicon
+from dragoman.errors import DragomanError
+from dragoman.kernels.hashing import Numbering, distinct, hash_rows, look_up, pair_keys
+from dragoman.kernels.ragged import Array, Ragged, places_in_rows
+from dragoman.kernels.workers import Workers
+from dragoman.model.aligned import AlignedPair, aligned_pair
+from dragoman.model.model import Model
+from dragoman.model.sources import Inputs
+from dragoman.progress import Progress
+from dragoman.text.segments import Kind
+
+_EXAMPLE_TOKENS = 10  # long enough to show a sense, and short enough to take in
+
+
+class Example(NamedTuple):
+    source: str
+    target: str
+    origin: str  # its file and line
+
+
+class Entry(NamedTuple):
+    source: str
+    target: str
+    count: int  # type: ignore[assignment]  # how often the two are linked
+    probability: float  # of the target, given the source
+    inverse_probability: float
+    examples: list[Example]
+
+
+class Dictionary(NamedTuple):
+    source: str
+    target: str
+    entries: list[Entry]  # by source word, and then the likeliest first
+
+
+def lexicon(
+    inputs: Model | Inputs,
+    source: str | None = None,
+    target: str | None = None,
+    *,
+    words: str | Sequence[str] = (),
+    top: int = 5,
+    min_count: int = 1,
+    examples: int | None = None,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> Dictionary:
+    """The translations of every word, or of `words` in any case, from a model or from what `train` takes."""
+    asked, workers = [words] if isinstance(words, str) else words, Workers(threads, progress)
+    examples = 2 * bool(asked) if examples is None else examples
+    if top < 1 or min_count < 1 or examples < 0:
+        raise DragomanError("--top and --min-count must be 1 or more, and --examples 0 or more")
+    pair = aligned_pair(inputs, source, target, workers)
+    sentences = pair.sentences()
+    orthographies = [pair.texts[tag].orthography for tag in pair.languages]
+    spellings = [orthography.spellings.strings() for orthography in orthographies]
+    counted = Lexicon.of(sentences[0].values, sentences[1].values, pair.links)
+    kept = counted.linked()
+    for orthography, side in zip(orthographies, counted[:2], strict=True):
+        kept = kept[orthography.kinds[side[kept]] < Kind.MARK]
+    kept = kept[counted.counts[kept] >= min_count]
+    folded = np.array([_folded(word) for word in spellings[0]], object)
+    if asked:
+        kept = _asked_for(asked, kept, folded[counted.sources[kept]], workers.progress)
+    kept = _likeliest(counted, kept, np.argsort(np.argsort(folded, kind="stable")), top)
+    sources, targets, counts = (column[kept] for column in counted)
+    entries = map(
+        Entry,
+        [spellings[0][word] for word in sources.tolist()],
+        [spellings[1][word] for word in targets.tolist()],
+        counts.tolist(),
+        counted.probabilities()[kept].tolist(),
+        counted.reversed().probabilities()[kept].tolist(),
+        _examples(pair, sentences, pair_keys(sources, targets), examples),
+    )
+    return Dictionary(*pair.languages, list(entries))
+
+
+def _folded(word: str) -> str:
+    return unicodedata.normalize("NFC", word.strip()).casefold().replace("’", "'")
+
+
+def _asked_for(asked: Sequence[str], entries: Array, their_words: Array, progress: Progress) -> Array:
+    found = np.zeros(len(entries), np.bool_)
+    for word in asked:
+        found |= (matches := their_words == _folded(word))
+        if not matches.any():
+            progress.note(f"no translation of {word!r}; entries are single words, as the text inflects them")
+    return entries[found]
+
+
+def _likeliest(counted: Lexicon, entries: Array, ranks: Array, top: int) -> Array:
+    """Each source word's `top` entries, in the order of the words' ranks."""
+    inverse, own_ranks = counted.reversed().probabilities()[entries], ranks[counted.sources[entries]]
+    order = np.lexsort((-inverse, -counted.counts[entries], own_ranks))
+    return entries[order[places_in_rows(np.bincount(own_ranks)) < top]]
+
+
+def _examples(pair: AlignedPair, sentences: list[Ragged], keys: Array, most: int) -> list[list[Example]]:
+    """For each of these pairs of words, some different segments in which the two are linked."""
+    examples: list[list[Example]] = [[] for _ in keys]
+    if most:
+        entries, segments = _example_segments(pair, sentences, keys, most)
+        units = pair.alignment.units[segments]
+        texts = pair.originals(units)
+        for entry, unit, source, target in zip(entries.tolist(), units.tolist(), *texts, strict=True):
+            examples[entry].append(Example(source, target, pair.memory.place(unit)))
+    return examples
+
+
+def _example_segments(
+    pair: AlignedPair, sentences: list[Ragged], keys: Array, most: int
+) -> tuple[Array, Array]:
+    numbering, (source, target) = Numbering(len(keys)), sentences
+    numbering.add(keys)
+    linked = pair_keys(source.values[pair.links.sources], target.values[pair.links.targets])
+    entries = look_up(numbering.slots, linked)
+    segments, entries = source.row_numbers()[pair.links.sources[entries >= 0]], entries[entries >= 0]
+    _, fresh = distinct(pair_keys(entries, distinct(hash_rows(source))[0][segments]))
+    awkwardness = abs(source.lengths - _EXAMPLE_TOKENS) + abs(target.lengths - _EXAMPLE_TOKENS)
+    order = fresh[np.lexsort((awkwardness[segments[fresh]], entries[fresh]))]
+    chosen = order[places_in_rows(np.bincount(entries[order])) < most]
+    return entries[chosen], segments[chosen]
