@@ -7,31 +7,51 @@ from dragoman.errors import DragomanError as DragomanError
 from dragoman.progress import Progress as Progress
 
 if TYPE_CHECKING:
+    from dragoman.align.words.aligning import align_words as align_words
+    from dragoman.align.words.aligning import stream_word_links as stream_word_links
+    from dragoman.align.words.alignments import Alignments as Alignments
+    from dragoman.align.words.link_files import invert_links as invert_links
+    from dragoman.align.words.link_files import symmetrise_links as symmetrise_links
+    from dragoman.align.words.trained import WordAligner as WordAligner
+    from dragoman.align.words.trained import load_aligner as load_aligner
     from dragoman.engines.base import Translation as Translation
     from dragoman.lm.interpolation import fit_lm_weights as fit_lm_weights
     from dragoman.lm.interpolation import interpolate_lms as interpolate_lms
     from dragoman.lm.model import NgramModel as NgramModel
     from dragoman.lm.model import load_lm as load_lm
     from dragoman.lm.training import train_lm as train_lm
+    from dragoman.metrics.links import score_links as score_links
     from dragoman.metrics.scoring import score as score
+    from dragoman.model.dictionary import lexicon as lexicon
     from dragoman.model.exporting import export_moses as export_moses
     from dragoman.model.importing import import_moses as import_moses
     from dragoman.model.model import Model as Model
     from dragoman.model.model import load as load
     from dragoman.model.training import train as train
+    from dragoman.views.alignment import draw_links as draw_links
 
 # Loaded on first use, so that each command pays only for the code that it runs.
 _HOMES = {
+    "Alignments": "align.words.alignments",
     "Model": "model.model",
     "NgramModel": "lm.model",
     "Translation": "engines.base",
+    "WordAligner": "align.words.trained",
+    "align_words": "align.words.aligning",
+    "draw_links": "views.alignment",
     "export_moses": "model.exporting",
     "fit_lm_weights": "lm.interpolation",
     "import_moses": "model.importing",
     "interpolate_lms": "lm.interpolation",
+    "invert_links": "align.words.link_files",
+    "lexicon": "model.dictionary",
     "load": "model.model",
+    "load_aligner": "align.words.trained",
     "load_lm": "lm.model",
     "score": "metrics.scoring",
+    "score_links": "metrics.links",
+    "stream_word_links": "align.words.aligning",
+    "symmetrise_links": "align.words.link_files",
     "train": "model.training",
     "train_lm": "lm.training",
 }

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from dragoman.cli import lm, models, scoring, translating
+from dragoman.cli import aligning, lexicon, lm, models, scoring, translating
 from dragoman.errors import DragomanError
 
 app = typer.Typer(
@@ -28,6 +28,8 @@ importers = typer.Typer(
 importers.command("moses")(models.import_moses)
 app.add_typer(importers, name="import")
 app.command()(models.export)
+app.add_typer(aligning.app, name="align")
+app.command()(lexicon.lexicon)
 app.add_typer(lm.app, name="lm")
 
 

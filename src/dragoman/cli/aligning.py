@@ -1,0 +1,148 @@
+"""The `align` commands."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperCommand
+
+import dragoman
+from dragoman.cli.options import Threads
+from dragoman.cli.output import STANDARD_OUTPUT, Output, writing
+from dragoman.cli.scoring import Gold, OneBased
+from dragoman.cli.terminal import reporting
+
+app = typer.Typer(help="Align words, and work with their links.", no_args_is_help=True, rich_markup_mode=None)
+_HEURISTICS = "forward, backward, intersect, union, grow-diag, grow-diag-final or grow-diag-final-and"
+
+
+class _ListingMethods(TyperCommand):
+    """Only a request for help pays for loading the methods."""
+
+    def format_epilog(self, ctx: Any, formatter: Any) -> None:
+        from dragoman.align.words.methods import DEFAULT_METHOD, METHODS
+
+        self.epilog = f"Methods: {', '.join(METHODS)}. The default is {DEFAULT_METHOD}."
+        super().format_epilog(ctx, formatter)
+
+
+@app.command(cls=_ListingMethods)
+def words(
+    source: Annotated[
+        Path,
+        typer.Argument(
+            help="Tokenised sentences; or alone, lines of `source ||| target`. - is standard input."
+        ),
+    ],
+    target: Annotated[Path | None, typer.Argument(help="Their translations, line by line.")] = None,
+    method: Annotated[str | None, typer.Option(metavar="NAME", help="One of those listed below.")] = None,
+    symmetrise: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help=f"How the two directions give one set of links: posterior, {_HEURISTICS}.",
+            show_default="posterior for the default method, else grow-diag",
+        ),
+    ] = None,
+    passes: Annotated[
+        int | None, typer.Option(metavar="N", help="Training passes for each of the method's models.")
+    ] = None,
+    save: Annotated[Path | None, typer.Option(metavar="DIR", help="Keep the trained aligner here.")] = None,
+    load: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Use a saved aligner; do not train.")
+    ] = None,
+    prior: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="A corpus or dictionary to learn from too: `a ||| b` or TSV."),
+    ] = None,
+    sample: Annotated[
+        int | None, typer.Option(metavar="N", help="Train on N evenly spread pairs, to bound memory.")
+    ] = None,
+    scores: Annotated[
+        bool, typer.Option("--scores", help="Add `||| the pair's score ||| each link's probability`.")
+    ] = False,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="A line of JSON for each pair, with scores.")
+    ] = False,
+    output: Output = STANDARD_OUTPUT,
+    threads: Threads = None,
+) -> None:
+    """Link the words of sentence pairs: a line of i-j for each, source position first."""
+    to_screen = output == STANDARD_OUTPUT and sys.stdout.isatty()
+    with reporting(log_stages=False) as progress, writing(output, [source, target, *(prior or [])]) as stream:
+        parts = dragoman.stream_word_links(
+            source,
+            target,
+            method=method,
+            symmetrise=symmetrise,
+            passes=passes,
+            prior=prior or (),
+            sample=sample,
+            save=save,
+            load=load,
+            threads=threads,
+            progress=progress,
+        )
+        # On a screen, links wait for the progress bar to go.
+        stream.writelines(part.text(scores, as_json) for part in (list(parts) if to_screen else parts))
+
+
+@app.command()
+def symmetrise(
+    forward: Annotated[Path, typer.Argument(help="Lines of i-j; - is standard input.")],
+    backward: Annotated[Path, typer.Argument(help="The other direction's, also with the source first.")],
+    method: Annotated[
+        str | None, typer.Option(metavar="NAME", help=f"{_HEURISTICS}.", show_default="grow-diag")
+    ] = None,
+    output: Output = STANDARD_OUTPUT,
+    threads: Threads = None,
+) -> None:
+    """Combine the links of two directions, from any aligner."""
+    with reporting(), writing(output, [forward, backward]) as stream:
+        stream.write(dragoman.symmetrise_links(forward, backward, method, threads=threads).text())
+
+
+@app.command()
+def invert(
+    links: Annotated[Path, typer.Argument(help="Lines of i-j; - is standard input.")] = Path("-"),
+    output: Output = STANDARD_OUTPUT,
+) -> None:
+    """Swap source and target: j-i for each i-j."""
+    with reporting(), writing(output, [links]) as stream:
+        stream.write(dragoman.invert_links(links).text())
+
+
+@app.command()
+def show(
+    files: Annotated[
+        list[Path],
+        typer.Argument(
+            metavar="SOURCE [TARGET] LINKS", help="The text as for `align words`, then its links."
+        ),
+    ],
+    gold: Gold = None,
+    one_based: OneBased = False,
+    lines: Annotated[
+        str | None, typer.Option(metavar="3,5-8", help="Which pairs, from 1.", show_default="the first 20")
+    ] = None,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE", help="NAME.svg, NAME.html or NAME.txt.")
+    ] = STANDARD_OUTPUT,
+) -> None:
+    """Draw alignments, against a gold standard if one is given."""
+    if len(files) not in (2, 3):
+        raise dragoman.DragomanError("give SOURCE TARGET LINKS, or BITEXT LINKS")
+    suffix = output.suffix.lower().removeprefix(".")
+    with reporting(log_stages=False) as progress, writing(output, [*files, gold]) as stream:
+        picture = dragoman.draw_links(
+            files[0],
+            files[1] if len(files) == 3 else None,
+            files[-1],
+            gold=gold,
+            one_based=one_based,
+            lines=lines,
+            format={"": "text", "txt": "text", "htm": "html"}.get(suffix, suffix),
+            progress=progress,
+        )
+        stream.write(picture.encode())
