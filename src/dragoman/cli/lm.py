@@ -9,6 +9,7 @@ import typer
 
 import dragoman
 from dragoman.cli.options import Threads, listed
+from dragoman.cli.output import protect
 from dragoman.cli.terminal import reporting
 from dragoman.formats.files import write_atomically
 
@@ -147,5 +148,4 @@ def _check_output(output: Path, format: str | None, *texts: Path | None) -> None
     from dragoman.lm.model import format_for
 
     format_for(output, format)
-    if output.is_file() and any(text and text.is_file() and output.samefile(text) for text in texts):
-        raise dragoman.DragomanError("the output would overwrite the input; choose another name", output)
+    protect(texts, output)

@@ -17,7 +17,11 @@ Output = Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="Wh
 @contextmanager
 def writing(output: Path, inputs: Iterable[Path | None]) -> Iterator[BinaryIO]:
     """Enter it before the work, so that a wrong name shows at once."""
-    if output.is_file() and any(path and path.is_file() and output.samefile(path) for path in inputs):
-        raise DragomanError("the output would overwrite the input; choose another name", output)
+    protect(inputs, output)
     with write_atomically(output) as stream:
         yield stream
+
+
+def protect(inputs: Iterable[Path | None], output: Path) -> None:
+    if output.is_file() and any(path and path.is_file() and output.samefile(path) for path in inputs):
+        raise DragomanError("the output would overwrite the input; choose another name", output)

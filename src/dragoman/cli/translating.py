@@ -9,8 +9,9 @@ import typer
 
 import dragoman
 from dragoman.cli.options import ModelFolder, Source, Target, Threads
+from dragoman.cli.output import STANDARD_OUTPUT, Output, writing
 from dragoman.cli.terminal import reporting
-from dragoman.formats.files import read_lines, write_atomically
+from dragoman.formats.files import read_lines
 
 if TYPE_CHECKING:
     from dragoman.engines.base import Translation
@@ -23,9 +24,7 @@ def translate(
     ),
     source: Source = None,
     target: Target = None,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="Where to write.")] = Path(
-        "-"
-    ),
+    output: Output = STANDARD_OUTPUT,
     engine: Annotated[
         str | None, typer.Option(metavar="phrase|word", help="The engine.", show_default="phrase")
     ] = None,
@@ -42,11 +41,9 @@ def translate(
     threads: Threads = None,
 ) -> None:
     """Translate text, writing one line for each line read."""
-    if output.is_file() and file.is_file() and output.samefile(file):
-        raise dragoman.DragomanError("the output would overwrite the input; choose another name", output)
-    to_screen = str(output) == "-" and sys.stdout.isatty()
+    to_screen = output == STANDARD_OUTPUT and sys.stdout.isatty()
     layout = _as_json if as_json else _explained if explain else _ranked if n_best else _best
-    with reporting(log_stages=False, bars=not to_screen) as progress:
+    with reporting(log_stages=False, bars=not to_screen) as progress, writing(output, [file]) as stream:
         loaded = dragoman.load(model)
         loaded.engine(source, target, engine)  # a mistake shows before any input is typed
         lines = read_lines(file)
@@ -60,7 +57,7 @@ def translate(
             threads=threads,
             progress=progress,
         )
-        with progress.stage("Translating"), write_atomically(output) as stream:
+        with progress.stage("Translating"):
             for number, (line, translations) in enumerate(zip(lines, results, strict=True), 1):
                 stream.write(layout(number, line, translations).encode() + b"\n")
 

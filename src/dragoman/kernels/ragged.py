@@ -84,6 +84,23 @@ class Ragged(NamedTuple):
         return [data[a:b].decode(errors="surrogatepass") for a, b in pairwise(self.offsets.tolist())]
 
 
+class GrowingArray:
+    """Joins arrays as they come. It grows in place, where `np.concatenate` would need twice the memory."""
+
+    def __init__(self) -> None:
+        self._bytes, self._length, self._sample = bytearray(), 0, np.empty(0)
+
+    def __len__(self) -> int:
+        return self._length
+
+    def extend(self, part: Array) -> None:
+        self._bytes += part.tobytes()
+        self._length, self._sample = self._length + len(part), part[:0].copy()
+
+    def array(self) -> Array:
+        return np.frombuffer(self._bytes, self._sample.dtype).reshape(-1, *self._sample.shape[1:])
+
+
 def places_in_rows(lengths: Array) -> Array:
     """0, 1, 2 and so on, starting again for each row."""
     return np.arange(lengths.sum()) - np.repeat(np.cumsum(lengths) - lengths, lengths)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dragoman.align.words.aligner import POSTERIOR, Aligner, Settings
+from dragoman.align.words.aligner import Aligner, Settings
 from dragoman.align.words.carried import link_carried
 from dragoman.align.words.grid import Side
 from dragoman.align.words.lexicon import Lexicon
@@ -33,6 +33,8 @@ from dragoman.text.tokens import Tokens
 from dragoman.tune.tuner import FEWEST_SENTENCES, Weights
 
 LM_ORDER = 5
+# More of Model 1 and less of the HMM costs a little precision, but finds the verbs that move far.
+_ALIGNER = Settings(passes=(5, 1))
 _CHUNK_BYTES = 1 << 20
 
 
@@ -108,9 +110,9 @@ def language_models(target: Text, progress: Progress) -> list[LanguageModel]:
 
 def alignment(halves: dict[str, Half], units: Array, workers: Workers) -> Alignment:
     source, target = (halves[language] for language in sorted(halves))
-    workers.progress.expect(Aligner.steps(Settings()))
+    workers.progress.expect(Aligner.steps(_ALIGNER))
     one, other = (Side(half.words(), half.text.orthography.vocabulary.words()) for half in (source, target))
-    alignments = Aligner(one, other, Settings(), workers).train().align(POSTERIOR)
+    alignments = Aligner(one, other, _ALIGNER, workers).train().align("grow-diag-final-and")
     linked = Links.of(alignments.links, one.words, other.words)
     linked = link_carried(linked, one.words, other.words, source.contents(), target.contents())
     return Alignment(linked, {language: half.rows for language, half in halves.items()}, units)

@@ -1,5 +1,6 @@
 """Segments, and the tokeniser that makes them. Joining a segment's pieces gives its text back."""
 
+import re
 from enum import IntEnum
 from functools import cache
 from typing import NamedTuple
@@ -13,6 +14,7 @@ SPACES = (
 _UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}ーｰ\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _UNSPACED = rf"[[{_UNSPACED_SCRIPTS}]--\p{{P}}]"
 _UNSPACED_RUN = regex.compile(rf"{_UNSPACED}[{_UNSPACED}\p{{M}}]*", regex.V1)
+_MAYBE_UNSPACED = re.compile("[\\u0e00-\\u19ff\\u2e80-\\U0003ffff]")  # far quicker to search for
 _ADDRESS_CHARACTER = rf"[^{SPACES}<>\"()«»“”„\u3001-\u303f\uff01-\uff65{_UNSPACED_SCRIPTS}]"
 _ADDRESS = rf"(?:{_ADDRESS_CHARACTER}|\(\w*\)|(?<=[/=\\]){_UNSPACED}+)+(?<![.,;:!?'’\]])"
 _NAME = r"[A-Za-z_][A-Za-z0-9_]*"
@@ -83,7 +85,7 @@ class Tokeniser(NamedTuple):
     def segment(self, text: str) -> Segment:
         spaces = " " if self.pretokenised else SPACES
         pieces = _pattern(self).findall(text.rstrip(spaces))
-        if not self.pretokenised and not text.isascii() and _UNSPACED_RUN.search(text):
+        if not self.pretokenised and not text.isascii() and _MAYBE_UNSPACED.search(text):
             pieces = [word for piece in pieces for word in _split_unspaced(piece)]
         return Segment(text, pieces, spaces)
 
@@ -106,9 +108,10 @@ def _pattern(tokeniser: Tokeniser) -> regex.Pattern[str]:
     stem = rf"[[\p{{L}}\p{{M}}\p{{Nd}}_\u200c\u200d\xad]--[{_UNSPACED_SCRIPTS}]]++"
     joiners = regex.escape(_WORD_CHARACTERS.get(language, "") + tokeniser.word_characters, special_only=False)
     joints = [rf"[.{joiners}](?={letter})", r"\.(?=[0-9])"]
-    prefix = suffix = "(?!)"
+    elided = prefix = suffix = "(?!)"
     if language in _ELIDING:
-        prefix = rf"{stem}['’](?={letter})|(?i:[cdjlmnst]|{letter}{{0,5}}qu)['’]"
+        elided = "[cdjlmnstCDJLMNST]['’]"
+        prefix = rf"{stem}['’](?={letter})|{letter}{{0,5}}(?i:qu)['’]"
     elif language == "en":
         suffix = r"['’](?i:s|re|ve|ll|d|m)\b"
         joints.append(rf"(?!{suffix})['’](?={letter})")
@@ -117,7 +120,8 @@ def _pattern(tokeniser: Tokeniser) -> regex.Pattern[str]:
     gap = r"['’\xa0\u2009\u202f" + (" ]" if tokeniser.groups_by_space else "]")
     whole = rf"[1-9][0-9]{{0,2}}(?:{gap}[0-9]{{3}}(?![0-9]))+|[0-9]++(?!{letter}|_)"
     choices = [
-        r"\p{Latin}++(?= )",  # most tokens; this spares them the rest
+        r"\p{Latin}++(?=[,;:.?!]?(?: |$))|[,;:.?!](?= |$)",  # most tokens; this spares them the rest
+        elided,
         _PLACEHOLDER,
         _TAG,
         rf"(?:(?<![^{SPACES}(=])[-−+])?(?:{whole})(?:[.,][0-9]+)*",

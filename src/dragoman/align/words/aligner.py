@@ -1,6 +1,7 @@
 """Expectation-maximisation for every method, and links from the trained model."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import cycle
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -25,7 +26,7 @@ _Emissions = dict[int, tuple[Array, Array]]
 class Settings(NamedTuple):
     method: str = DEFAULT_METHOD
     directions: tuple[int, ...] = (FORWARD, BACKWARD)
-    passes: int | None = None  # of each placement, in place of the method's own numbers
+    passes: Sequence[int] = ()  # of each placement in turn, in place of the method's own numbers
 
     @classmethod
     def of(cls, method: str, symmetrisation: str, passes: int | None = None) -> Self:
@@ -33,7 +34,12 @@ class Settings(NamedTuple):
         require_choice("symmetrisation", symmetrisation, (POSTERIOR, *HEURISTICS))
         alone = {"forward": (FORWARD,), "backward": (BACKWARD,)}
         both = METHODS[method].joint or symmetrisation not in alone
-        return cls(method, (FORWARD, BACKWARD) if both else alone[symmetrisation], passes)
+        return cls(method, (FORWARD, BACKWARD) if both else alone[symmetrisation], [passes] if passes else ())
+
+    @property
+    def schedule(self) -> list[tuple[type[Placement], int]]:
+        own = METHODS[self.method].schedule
+        return list(zip([kind for kind, _ in own], cycle(self.passes or [passes for _, passes in own])))
 
 
 class Aligner:
@@ -41,7 +47,7 @@ class Aligner:
 
     def __init__(self, source: Side, target: Side, settings: Settings, workers: Workers) -> None:
         self._method, self._workers = METHODS[settings.method], workers
-        self._schedule = [(kind, settings.passes or passes) for kind, passes in self._method.schedule]
+        self._schedule = settings.schedule
         self._directions = (FORWARD, BACKWARD) if self._method.joint else settings.directions
         source, target = (
             side.folded(lambda word: word.casefold()[: self._method.letters]) for side in (source, target)
@@ -53,7 +59,7 @@ class Aligner:
     @staticmethod
     def steps(settings: Settings) -> int:
         """Of progress, for making, training and aligning."""
-        return 2 + sum(settings.passes or passes for _, passes in METHODS[settings.method].schedule)
+        return 2 + sum(passes for _, passes in settings.schedule)
 
     def train(self, sentences: int | None = None) -> "Aligner":
         """Pairs after the first `sentences` are dictionary entries, which say nothing of word order."""

@@ -13,11 +13,12 @@ from dragoman.align.words.lexicon import Lexicon
 from dragoman.engines.phrase.extraction import LONGEST, extract, weigh_evidence
 from dragoman.engines.phrase.table import ROW, PhraseTable
 from dragoman.kernels.hashing import distinct, hash_table_rows
-from dragoman.kernels.ragged import Array, group, places_in_rows
+from dragoman.kernels.ragged import Array, GrowingArray, group, places_in_rows
 from dragoman.kernels.workers import Workers, chunks
-from dragoman.search.options import ORIENTATIONS
+from dragoman.search.options import LINKED_WORDS, ORIENTATIONS
 
 KEPT_TRANSLATIONS = 30
+_PLENTY = 1_000_000  # source tokens, from which on flimsy pairs no longer raise BLEU
 _SHARD_TOKENS = 20_000
 _REORDERING_SMOOTHING = 0.5
 
@@ -33,16 +34,14 @@ def phrase_table(source: Array, target: Array, workers: Workers) -> PhraseTable:
     workers.progress.expect(2)
     target_counts = np.zeros((len(target), LONGEST), np.uint32)
     workers.run(partial(_count_phrases, target, source, target_counts), _shards(target))
-    shards = list(workers.map(partial(_score, source, target, target_counts), _shards(source)))
+    rows, scores, reorderings = GrowingArray(), GrowingArray(), GrowingArray()
+    for shard in workers.map(partial(_score, source, target, target_counts), _shards(source)):
+        shard.rows["reordering"] += len(reorderings)
+        for whole, part in zip((rows, scores, reorderings), shard, strict=True):
+            whole.extend(part)
     del target_counts
-    known = 0
-    for shard in shards:
-        shard.rows["reordering"] += known
-        known += len(shard.reorderings)
-    rows, scores, reorderings = map(np.concatenate, zip(*shards, strict=True))
-    return PhraseTable.of(
-        source["word"].copy(), target["word"].copy(), rows, scores, reorderings, KEPT_TRANSLATIONS
-    )
+    words = source["word"].copy(), target["word"].copy()
+    return PhraseTable.of(*words, rows.array(), scores.array(), reorderings.array(), KEPT_TRANSLATIONS)
 
 
 def word_table(lexicon: Lexicon) -> PhraseTable:
@@ -93,11 +92,25 @@ def _score(source: Array, target: Array, target_counts: Array, starts: Array) ->
     of_target = target_counts[examples["target_start"], examples["target_length"] - 1]
     rows["counts"] = np.column_stack([of_target, np.bincount(phrases)[owners], np.bincount(pairs)])
     scores = _scores(rows["counts"], evidence.lexical)
-    kept = _best_translations(owners, scores)
+    worthy = np.flatnonzero(~_flimsy(rows)) if len(source) > _PLENTY else np.arange(len(rows))
+    kept = worthy[_best_translations(owners[worthy], scores[worthy])]
     rows = rows.take(kept)
     orientations = evidence.orientations.take(kept, axis=0)
     rows["reordering"], different = distinct(hash_table_rows(orientations))
     return _Shard(rows, scores.take(kept, axis=0), _reordering(orientations[different]))
+
+
+def _flimsy(rows: Array) -> Array:
+    """Pairs seen once, of three source words or more, with an unlinked word at an edge: two in three."""
+    lines = rows["links"].copy().view(np.uint8).reshape(-1, LINKED_WORDS)
+    columns, last_line = (
+        np.bitwise_or.reduce(lines, axis=1),
+        lines[np.arange(len(rows)), rows["target_length"] - 1],
+    )
+    tight = (
+        (columns & 1 > 0) & (columns >> rows["source_length"] - 1 > 0) & (lines[:, 0] > 0) & (last_line > 0)
+    )
+    return (rows["counts"][:, 2] == 1) & (rows["source_length"] > 2) & ~tight
 
 
 def _scores(counts: Array, lexical: Array) -> Array:
