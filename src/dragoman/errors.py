@@ -1,5 +1,6 @@
 """The one error that users are meant to see."""
 
+from collections.abc import Collection
 from os import PathLike
 
 
@@ -11,3 +12,8 @@ class DragomanError(Exception):
     ) -> None:
         place = f"{file}, line {line}: " if file and line else f"{file}: " if file else ""
         super().__init__(place + message)
+
+
+def require_choice(kind: str, choice: str, choices: Collection[str]) -> None:
+    if choice not in choices:
+        raise DragomanError(f"no {kind} {choice!r}; choose from: {', '.join(choices)}")

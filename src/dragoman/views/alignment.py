@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rich.cells import cell_len
 
 from dragoman.align.words.inspection import LinkedPair, linked_pairs
-from dragoman.align.words.symmetrise import require_choice
+from dragoman.errors import require_choice
 from dragoman.formats.fields import Text
 from dragoman.progress import Progress
 from dragoman.views.text import visible
