@@ -134,49 +134,74 @@ def _forward(grids: Grids, pair: int, cells: Array, nulls: Array, jumps: Jumps, 
 
 @inline
 def _backward(
-    grids: Grids, pair: int, cells: Array, nulls: Array, jumps: Jumps, scratch: _Scratch, near: Array
+    grids: Grids, pair: int, cells: Array, nulls: Array, jumps: Jumps, scratch: _Scratch, band_sums: Array
 ) -> float:
-    """Writes the posteriors, adds to the sums for near jumps, and returns the expected number of jumps."""
+    """Writes the posteriors, adds to `band_sums`, and returns the expected number of jumps."""
     size, length = len(row(grids.given, pair)), len(nulls)
-    arrive, behind, spread = (
-        scratch.arrive[BAND + 1 :],
-        scratch.behind[: size + 1],
-        scratch.spread[: size + 1],
-    )
+    arrive = scratch.arrive[BAND + 1 :]
     _clear(arrive[: size + 1])
     arrive[size], total, null, made = 1, _ONE, _ZERO, 0.0
     for j in range(length, -1, -1):
         line = grid_row(cells, grids, pair, min(j, length - 1))
         if j < length:
-            null, total, later = nulls[j] * NULL_PROBABILITY * scratch.scales[j], _ZERO, behind[1:]
-            arrive[size] = 0
-            for i in range(size):
-                arrive[i] = line[i] * later[i] * scratch.scales[j]
-                total += arrive[i]
-        _convolve(scratch.arrive[BAND - BACK :], jumps.near, jumps.far * total, spread)
-        stay, reach, jumped, stayed = scratch.stay[j], scratch.reach[j, BAND:], _ZERO, _ZERO
-        for state in range(size + 1):
-            jumped += reach[state] * spread[state]
-            stayed += stay[state] * behind[state] * null
+            null, total = nulls[j] * NULL_PROBABILITY * scratch.scales[j], _weigh_arrivals(scratch, j, line)
+        _convolve(scratch.arrive[BAND - BACK :], jumps.near, jumps.far * total, scratch.spread[: size + 1])
+        jumped, stayed = _jumped_and_stayed(scratch, j, size, null)
         share = _ONE / (jumped + stayed)
         made += float(jumped * share)
-        _count_near_jumps(reach[: size + 1], scratch.arrive[BAND - BACK :], share, near)
+        _sum_band(scratch.reach[j, BAND : BAND + size + 1], scratch.arrive[BAND - BACK :], share, band_sums)
         if j < length:
-            nulls[j], following, before, later = stayed * share, scratch.stay[j + 1, 1:], stay[1:], behind[1:]
-            for i in range(size):
-                line[i] = max(following[i] - before[i] * null, _ZERO) * later[i] * share
-        for state in range(size + 1):
-            behind[state] = (spread[state] * scratch.inverse_totals[state] + behind[state] * null) * share
+            nulls[j] = stayed * share
+            _write_posteriors(scratch, j, null, share, line)
+        _step_back(scratch, size, null, share)
     return made
 
 
 @inline
-def _count_near_jumps(reach: Array, arrive: Array, share: np.float32, near: Array) -> None:
+def _weigh_arrivals(scratch: _Scratch, j: int, line: Array) -> np.float32:
+    """Fills `arrive` with the chance of word `j` and all after it from each position. Returns their sum."""
+    arrive, later, total = scratch.arrive[BAND + 1 :], scratch.behind[1:], _ZERO
+    arrive[len(line)] = 0
+    for i in range(len(line)):
+        arrive[i] = line[i] * later[i] * scratch.scales[j]
+        total += arrive[i]
+    return total
+
+
+@inline
+def _jumped_and_stayed(
+    scratch: _Scratch, j: int, size: int, null: np.float32
+) -> tuple[np.float32, np.float32]:
+    """The weight of the paths on which word `j` comes from a given word, and from the empty one."""
+    stay, reach, jumped, stayed = scratch.stay[j], scratch.reach[j, BAND:], _ZERO, _ZERO
+    for state in range(size + 1):
+        jumped += reach[state] * scratch.spread[state]
+        stayed += stay[state] * scratch.behind[state] * null
+    return jumped, stayed
+
+
+@inline
+def _write_posteriors(scratch: _Scratch, j: int, null: np.float32, share: np.float32, line: Array) -> None:
+    following, before, later = scratch.stay[j + 1, 1:], scratch.stay[j, 1:], scratch.behind[1:]
+    for i in range(len(line)):
+        line[i] = max(following[i] - before[i] * null, _ZERO) * later[i] * share
+
+
+@inline
+def _step_back(scratch: _Scratch, size: int, null: np.float32, share: np.float32) -> None:
+    behind, spread = scratch.behind, scratch.spread
+    for state in range(size + 1):
+        behind[state] = (spread[state] * scratch.inverse_totals[state] + behind[state] * null) * share
+
+
+@inline
+def _sum_band(reach: Array, arrive: Array, share: np.float32, band_sums: Array) -> None:
+    """Each sum, times its jump's weight, is that jump's expected count."""
     for state in range(len(reach)):
         weight = reach[state] * share
         if weight > 1e-4:
             for offset in range(BAND):
-                near[offset] += weight * arrive[np.uint64(state + offset)]
+                band_sums[offset] += weight * arrive[np.uint64(state + offset)]
 
 
 @kernel
@@ -186,7 +211,7 @@ def _infer(
     nulls: Array,
     jumps: Jumps,
     scratch: _Scratch,
-    near: Array,
+    band_sums: Array,
     scores: Array,
     counts: Array,
 ) -> None:
@@ -194,9 +219,9 @@ def _infer(
         own_nulls = nulls[grids.emitted.offsets[pair] : grids.emitted.offsets[pair + 1]]
         _weigh_states(jumps, scratch, len(row(grids.given, pair)))
         scores[pair] = _forward(grids, pair, cells, own_nulls, jumps, scratch)
-        _clear(near)
-        counts[BAND] += _backward(grids, pair, cells, own_nulls, jumps, scratch, near)
+        _clear(band_sums)
+        counts[BAND] += _backward(grids, pair, cells, own_nulls, jumps, scratch, band_sums)
         for offset in range(BAND):
-            made = near[offset] * (jumps.near[offset] + jumps.far)
+            made = band_sums[offset] * (jumps.near[offset] + jumps.far)
             counts[offset] += made
             counts[BAND] -= made
