@@ -99,6 +99,12 @@ def test_repetitive_text_falls_back_once_and_sums_to_one(lm):
     [
         ("train -o new", "\n\n", "standard input: there are no words"),
         ("train text -o text", "", "would overwrite the input"),
+        ("convert model -o model", "", "would overwrite the input"),
+        ("interpolate model model -o model", "", "would overwrite the input"),
+        ("train text -o 3", "", "--order 3"),
+        ("train -o absent/new", "", "cannot write it"),
+        ("train text -o new --vocabulary -", "\n", "the vocabulary is empty"),
+        ("train -o new --vocabulary -", TEXT, "only once"),
         ("train text -o new.gz", "", "cannot be compressed"),
         ("train text -o new --order 0", "", "the order must be"),
         ("train text -o new --prune 1,0", "", "counts that never fall"),
@@ -119,3 +125,30 @@ def test_a_mistake_gets_one_line(lm, tmp_path, command, stdin, message):
     output, errors = lm(command, stdin, status=2)
     assert message in errors.splitlines()[-1]
     assert (output, sorted(path.name for path in tmp_path.iterdir())) == ("", ["model", "text"])
+
+
+@pytest.mark.parametrize(
+    ("command", "name", "message"),
+    [("train -o text", "text", "would overwrite"), ("score - text", "model", "cannot be piped in")],
+)
+def test_a_redirected_file_is_recognised(lm, tmp_path, command, name, message):
+    with (tmp_path / name).open("rb") as stdin:
+        arguments = [sys.executable, "-m", "dragoman", "lm", *command.split()]
+        assert (
+            message
+            in subprocess.run(arguments, stdin=stdin, cwd=tmp_path, capture_output=True).stderr.decode()
+        )
+    assert (tmp_path / "text").read_text() == TEXT
+
+
+def test_symbols_that_arpa_cannot_hold_are_refused_before_estimating(lm):
+    errors = lm("train -o new.arpa", "a <unk> b\n", status=2)[1]
+    assert "ARPA cannot hold" in errors
+    assert "Estimating" not in errors
+    lm("train -o new.arpa --prune 1", "a a <unk> a\n")
+
+
+def test_one_number_prunes_every_order():
+    one, listed = (dragoman.train_lm(TEXT.splitlines(), 3, prune=prune) for prune in (1, [1, 1, 1]))
+    assert "late" not in one
+    assert one.score("the form") == listed.score("the form")

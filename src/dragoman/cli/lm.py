@@ -9,7 +9,7 @@ import typer
 
 import dragoman
 from dragoman.cli.options import Threads, listed
-from dragoman.cli.output import protect
+from dragoman.cli.output import protect, require_one_standard_input, require_writable
 from dragoman.cli.terminal import reporting
 from dragoman.formats.files import write_atomically
 
@@ -58,15 +58,18 @@ def train(
     threads: Threads = None,
 ) -> None:
     """Estimate a modified Kneser-Ney model."""
-    _check_output(output, format, text, vocabulary)
+    if str(output).isdecimal():  # lmplz's -o is the order
+        raise dragoman.DragomanError(f"-o names the model to write; give --order {output} -o NAME")
+    format = _check_output(output, format, text, vocabulary)
     with reporting() as progress:
         model = dragoman.train_lm(
             text,
             order,
-            prune=_numbers(prune, int, "--prune takes whole numbers, such as 0,0,1"),
+            prune=numbers(prune, int, "--prune takes whole numbers, such as 0,0,1"),
             vocabulary=vocabulary,
             vocabulary_size=vocabulary_size,
             symbols=symbols,
+            for_arpa=format == "arpa",
             threads=threads,
             progress=progress,
         )
@@ -90,8 +93,7 @@ def score(
     threads: Threads = None,
 ) -> None:
     """Print log10 probabilities and perplexity, in the layout of KenLM's query."""
-    if str(lm) == str(text) == "-":
-        raise dragoman.DragomanError("the model and the text cannot both be standard input; name a file")
+    require_one_standard_input([lm, text])
     with reporting(log_stages=False, bars=not sys.stdout.isatty()) as progress:
         model = dragoman.load_lm(lm, progress=progress)
         pieces = model.report(
@@ -104,7 +106,7 @@ def score(
 @app.command()
 def convert(lm: Lm, output: NewLm, format: Format = None, threads: Threads = None) -> None:
     """Convert between ARPA and binary."""
-    _check_output(output, format)
+    _check_output(output, format, lm)
     with reporting() as progress:
         dragoman.load_lm(lm, progress=progress).save(output, format, threads=threads, progress=progress)
 
@@ -125,8 +127,8 @@ def interpolate(
     """Mix several models into one."""
     if weights and dev:
         raise dragoman.DragomanError("--dev chooses the weights; give it or --weights, not both")
-    _check_output(output, format, dev)
-    shares = _numbers(weights, float, "--weights takes numbers, such as 0.7,0.3") or None
+    _check_output(output, format, dev, *lms)
+    shares = numbers(weights, float, "--weights takes numbers, such as 0.7,0.3") or None
     with reporting() as progress:
         models = [dragoman.load_lm(lm, progress=progress) for lm in lms]
         if dev:
@@ -136,16 +138,18 @@ def interpolate(
         mixture.save(output, format, threads=threads, progress=progress)
 
 
-def _numbers(values: list[str] | None, kind: Callable[[str], Number], complaint: str) -> list[Number]:
+def numbers(values: list[str] | None, kind: Callable[[str], Number], complaint: str) -> list[Number]:
     try:
         return [kind(number) for value in listed(values) for number in value.split()]
     except ValueError:
         raise dragoman.DragomanError(complaint) from None
 
 
-def _check_output(output: Path, format: str | None, *texts: Path | None) -> None:
-    """Before the work, not after it."""
+def _check_output(output: Path, format: str | None, *inputs: Path | None) -> str:
+    """Before the work, not after it. Returns the format."""
     from dragoman.lm.model import format_for
 
-    format_for(output, format)
-    protect(texts, output)
+    format = format_for(output, format)
+    protect(inputs, output)
+    require_writable(output)
+    return format

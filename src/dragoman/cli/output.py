@@ -1,7 +1,8 @@
 """Where a command's result goes."""
 
+import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Annotated, BinaryIO
 
@@ -10,7 +11,7 @@ import typer
 from dragoman.errors import DragomanError
 from dragoman.formats.files import write_atomically
 
-STANDARD_OUTPUT = Path("-")
+STANDARD_OUTPUT = _STANDARD_INPUT = Path("-")
 Output = Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="Where to write.")]
 
 
@@ -23,5 +24,32 @@ def writing(output: Path, inputs: Iterable[Path | None]) -> Iterator[BinaryIO]:
 
 
 def protect(inputs: Iterable[Path | None], output: Path) -> None:
-    if output.is_file() and any(path and path.is_file() and output.samefile(path) for path in inputs):
+    paths = [path for path in inputs if path]
+    require_one_standard_input(paths)
+    if output != STANDARD_OUTPUT and any(_replaces(output, path) for path in paths):
         raise DragomanError("the output would overwrite the input; choose another name", output)
+
+
+def require_one_standard_input(inputs: Iterable[Path | None]) -> None:
+    if list(inputs).count(_STANDARD_INPUT) > 1:
+        raise DragomanError("standard input can be read only once; give - for one input, and name the others")
+
+
+def require_writable(output: Path) -> None:
+    """Starts to write, and leaves nothing. A pipe is spared, as its reader would take that for the end."""
+    if output.is_file() or output.is_dir() or not output.exists():
+        with suppress(_AbandonedError), write_atomically(output):
+            raise _AbandonedError
+
+
+class _AbandonedError(Exception):
+    pass
+
+
+def _replaces(output: Path, path: Path) -> bool:
+    with suppress(OSError):  # an input that cannot be read gets its own message
+        if not output.exists():
+            return os.path.realpath(output) == os.path.realpath(path)
+        read = os.fstat(0) if path == _STANDARD_INPUT else path.stat()
+        return output.is_file() and os.path.samestat(output.stat(), read)
+    return False

@@ -3,15 +3,14 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import compress, islice
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from dragoman.errors import DragomanError
 from dragoman.formats.arrays import MAGIC
-from dragoman.formats.fields import Fields, WordNumbers, paste, read_fields, spell_numbers
-from dragoman.formats.files import AnyPath, display_name, open_binary, write_atomically
+from dragoman.formats.fields import Chunk, Fields, WordNumbers, paste, read_chunks, spell_numbers
+from dragoman.formats.files import AnyPath, display_name, write_atomically
 from dragoman.kernels.ragged import Array, Ragged
 from dragoman.progress import Progress
 from dragoman.text.vocabulary import BEGIN, END, SPECIAL_WORDS, UNKNOWN
@@ -36,12 +35,12 @@ def read_ngrams(
     path: AnyPath, known: Sequence[str], respell: Callable[[str], str], progress: Progress
 ) -> tuple[list[Ngrams], list[str]]:
     """The n-grams of each length, and the words by number. The file is one step of progress."""
-    _refuse_binary(path)
     words = WordNumbers(known, lambda word: MARKERS.get(word) or respell(word))
     reader, lines = _Reader(words), 0
-    for fields in read_fields(path, progress, tabs=True):
-        reader.read(fields)
-        lines += len(fields.offsets) - 1
+    for chunk in read_chunks(path, progress):
+        _refuse_binary(chunk)
+        reader.read(chunk.fields(tabs=True))
+        lines += chunk.lines
     if not reader.ended:
         cause = "the file ends before \\end\\" if reader.started else "there is no \\data\\ line"
         raise DragomanError(f"{cause}; give a whole ARPA file", display_name(path), lines)
@@ -61,14 +60,19 @@ def write_sections(path: AnyPath, counts: Sequence[int], sections: Iterable[Iter
 
 
 def spellings_of(words: Sequence[str], used: Array, path: AnyPath) -> Ragged:
-    """Refuses a used word that a reader would take for something else. The special ones come first."""
-    for word in islice(compress(words, used), len(SPECIAL_WORDS), None):
+    """The special words come first."""
+    require_spellable(islice(compress(words, used), len(SPECIAL_WORDS), None), path)
+    return Ragged.from_strings(word.lstrip(" ") for word in words)
+
+
+def require_spellable(words: Iterable[str], path: AnyPath | None = None) -> None:
+    """Refuses a word that a reader would take for something else."""
+    for word in words:
         if word in MARKERS or re.search("[ \t\r\n]", word):
             remedy = "train with --symbols unk or skip" if word in MARKERS else "replace it in the text"
             raise DragomanError(
                 f"ARPA cannot hold the word {word!r}; {remedy}, or write a binary model", path
             )
-    return Ragged.from_strings(word.lstrip(" ") for word in words)
 
 
 def spell_rows(ngrams: Ngrams, spellings: Ragged, with_backoffs: bool) -> Ragged:
@@ -81,13 +85,12 @@ def spell_rows(ngrams: Ngrams, spellings: Ragged, with_backoffs: bool) -> Ragged
     return paste(*columns, b"\n")
 
 
-def _refuse_binary(path: AnyPath) -> None:
-    if Path(path).is_file():  # a pipe can be read only once
-        with open_binary(path) as stream:
-            if stream.read(len(MAGIC)).startswith(_BINARY_STARTS):
-                raise DragomanError(
-                    "this language model is binary; give the ARPA file it was built from", path
-                )
+def _refuse_binary(chunk: Chunk) -> None:
+    if chunk.first_line == 1 and chunk.content.startswith(_BINARY_STARTS):
+        remedy = "give the ARPA file it was built from"
+        if chunk.content.startswith(MAGIC):
+            remedy = "it cannot be piped in or stand for ARPA, so name its file, or use `dragoman lm convert`"
+        raise DragomanError(f"this language model is binary; {remedy}", chunk.file)
 
 
 class _Reader:

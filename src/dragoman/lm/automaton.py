@@ -55,7 +55,7 @@ class LanguageModel(NamedTuple):
         return len(self.state_ends) - 1
 
 
-@inline
+@kernel
 def start_state(lm: LanguageModel) -> int:
     return lm.unigrams[BEGIN].next
 

@@ -7,17 +7,18 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from dragoman.errors import DragomanError
+from dragoman.errors import DragomanError, require_choice
 from dragoman.formats import arrays
 from dragoman.formats.arpa import LN_10
 from dragoman.formats.fields import Chunk, Fields, Text, read_chunks
 from dragoman.formats.files import AnyPath, open_binary, plain_name
+from dragoman.formats.versioned import read_versioned
 from dragoman.kernels.hashing import look_up
 from dragoman.kernels.ragged import Array, Ragged
 from dragoman.kernels.workers import Workers
 from dragoman.lm import reports
 from dragoman.lm.arpa import read_arpa, write_arpa
-from dragoman.lm.automaton import NO_CONTEXT, LanguageModel
+from dragoman.lm.automaton import NO_CONTEXT, LanguageModel, start_state
 from dragoman.lm.batch import matched_lengths, score_rows
 from dragoman.lm.ngrams import Level
 from dragoman.lm.scores import Scored, SentenceScore, Summary, WordScore
@@ -46,9 +47,9 @@ class NgramModel:
     @property
     def automaton(self) -> LanguageModel:
         """Compiled on first use, since writing ARPA does not need it."""
-        ngrams = self._ngrams
-        self._ngrams = compiled = LanguageModel.compile(ngrams) if isinstance(ngrams, list) else ngrams
-        return compiled
+        if isinstance(self._ngrams, list):
+            self._ngrams = LanguageModel.compile(self._ngrams)
+        return self._ngrams
 
     @property
     def order(self) -> int:
@@ -85,8 +86,8 @@ class NgramModel:
     ) -> Iterator[bytes]:
         """What `dragoman lm score` prints, piece by piece. By default it has all the levels."""
         levels = levels or reports.LEVELS
-        if strange := sorted(set(levels) - set(reports.LEVELS)):
-            raise DragomanError(f"there is no level {strange[0]!r}; choose from {', '.join(reports.LEVELS)}")
+        for level in levels:
+            require_choice("level", level, reports.LEVELS)
         lines = reports.json_lines if as_json else reports.query_lines
 
         def spell(scored: Scored) -> tuple[bytes, Summary]:
@@ -121,7 +122,7 @@ class NgramModel:
         words = look_up(self.vocabulary.slots, fields.hashes())
         tokens = lm.tokens.take(words, mode="clip")  # an absent word's -1 becomes UNKNOWN
         rows = _ended(tokens, fields) if markers else _with_own_markers(tokens, fields)
-        start = lm.unigrams["next"][BEGIN] if markers else NO_CONTEXT
+        start = start_state(lm) if markers else NO_CONTEXT
         scores, matches = score_rows(lm, rows, np.full(rows.rows, start, np.uint32))
         return Scored(fields, rows.offsets, rows.values, scores / LN_10, matched_lengths(lm, matches))
 
@@ -129,7 +130,7 @@ class NgramModel:
         self, text: Text, use: Callable[[Scored], Result], markers: bool, workers: Workers
     ) -> Iterator[Result]:
         """Scores the text in chunks, and has the thread that scored each one `use` it."""
-        self._ngrams = self.automaton  # compiled once, not by each thread
+        _ = self.automaton  # compiled once, not by each thread
         workers.progress.expect(1)
         chunks = read_chunks(text, workers.progress)
         return workers.stream(lambda chunk: use(self.score_chunk(chunk, markers)), chunks)
@@ -150,8 +151,7 @@ def format_for(path: AnyPath, format: str | None) -> str:
     """The format in which a model would be saved under this name."""
     name = plain_name(path)
     format = format or ("arpa" if name.lower().endswith(".arpa") or str(path) == "-" else "binary")
-    if format not in ("arpa", "binary"):
-        raise DragomanError(f"there is no format {format!r}; choose arpa or binary")
+    require_choice("format", format, ("arpa", "binary"))
     if format == "binary" and name != Path(path).name:
         raise DragomanError("a binary model cannot be compressed; drop the suffix, or use .arpa.gz", path)
     return format
@@ -174,13 +174,6 @@ def _is_binary(path: AnyPath) -> bool:
 
 
 def _mapped(path: Path) -> NgramModel:
-    file = arrays.ArrayFile(path)
-    try:
-        version = file.read(int, "language_model_version")
-    except (KeyError, TypeError):
-        raise DragomanError("this is not a language model; make one with `dragoman lm train`", path) from None
-    if version != _VERSION:
-        remedy = "train it again, or convert it to ARPA with the release that wrote it"
-        raise DragomanError(f"the model has format {version}, and we read {_VERSION}; {remedy}", path)
-    saved = file.read(_Saved)
+    remedy = "train it again, or convert it to ARPA with the release that wrote it"
+    saved = read_versioned(path, _Saved, "language_model_version", _VERSION, "a language model", remedy)
     return NgramModel(saved.automaton, saved.vocabulary)

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dragoman.errors import DragomanError
-from dragoman.formats.arpa import MARKERS
+from dragoman.errors import DragomanError, require_choice
+from dragoman.formats.arpa import MARKERS, require_spellable
 from dragoman.formats.fields import Text, WordNumbers, name_of, read_words
 from dragoman.kernels.ragged import Array, Ragged
 from dragoman.lm.kneser_ney import Pruning, estimate
@@ -26,10 +26,11 @@ def train_lm(
     text: Text,
     order: int = 5,
     *,
-    prune: Sequence[int] = (),
+    prune: int | Sequence[int] = (),
     vocabulary: Text | None = None,
     vocabulary_size: int | None = None,
     symbols: str = "keep",
+    for_arpa: bool = False,
     threads: int | None = None,
     progress: Progress | None = None,
 ) -> NgramModel:
@@ -37,9 +38,11 @@ def train_lm(
 
     `prune` gives, from the unigrams up, the highest count to drop; the last repeats. N-grams are also dropped
     for a word that is not in `vocabulary`, or not among the `vocabulary_size` most frequent. `symbols` says
-    what a text's own <s>, </s> and <unk> are: "keep", "unk" or "skip".
+    what a text's own <s>, </s> and <unk> are: "keep", "unk" or "skip". `for_arpa` refuses kept ones, which
+    ARPA cannot hold, before the estimation.
     """
-    _check(order, list(prune), vocabulary_size, symbols)
+    prune = [prune] if isinstance(prune, int) else list(prune) or [0]
+    _check(order, prune, vocabulary_size, symbols)
     progress, numbers = progress or Progress(), WordNumbers()
     with progress.stage("Reading"):
         progress.expect(1)
@@ -50,8 +53,11 @@ def train_lm(
         raise DragomanError("there are no words to train on; give one sentence a line", name_of(text))
     if len(sentences.values) + 2 * sentences.rows > _MOST_TOKENS:
         raise DragomanError("there are too many words; train on parts and interpolate them", name_of(text))
+    allowed = _allowed(sentences, words, vocabulary, vocabulary_size)
+    if for_arpa:
+        require_spellable(_kept_symbols(sentences, words, prune[0], allowed))
     with progress.stage("Estimating"):
-        pruning = Pruning(list(prune) or [0], _allowed(sentences, words, vocabulary, vocabulary_size))
+        pruning = Pruning(prune, allowed)
         return NgramModel(estimate(sentences, words.size, order, progress, pruning), words)
 
 
@@ -62,8 +68,7 @@ def _check(order: int, prune: list[int], vocabulary_size: int | None, symbols: s
         raise DragomanError(f"pruning takes up to {order} counts that never fall, such as 0,0,1; not {prune}")
     if vocabulary_size is not None and vocabulary_size < 1:
         raise DragomanError(f"the vocabulary size must be 1 or more, not {vocabulary_size}")
-    if symbols not in _SYMBOL_FATES:
-        raise DragomanError(f"symbols must be one of {', '.join(_SYMBOL_FATES)}, not {symbols!r}")
+    require_choice("treatment of symbols", symbols, _SYMBOL_FATES)
 
 
 def _settle_symbols(sentences: Ragged, words: Vocabulary, symbols: str, progress: Progress) -> Ragged:
@@ -81,13 +86,25 @@ def _settle_symbols(sentences: Ragged, words: Vocabulary, symbols: str, progress
     return Ragged(np.delete(values, skipped), sentences.offsets - skipped.searchsorted(sentences.offsets))
 
 
+def _kept_symbols(sentences: Ragged, words: Vocabulary, dropped: int, allowed: Array | None) -> list[str]:
+    """Those that will be ordinary words of the model, in spite of pruning."""
+    return [
+        symbol
+        for symbol, word in zip(MARKERS, words.ids(MARKERS), strict=True)
+        if word != UNKNOWN
+        and (allowed is None or allowed[word])
+        and np.count_nonzero(sentences.values == word) > dropped
+    ]
+
+
 def _allowed(sentences: Ragged, words: Vocabulary, listed: Text | None, most: int | None) -> Array | None:
     if listed is None and most is None:
         return None
     allowed = np.full(words.size, listed is None)
     if listed is not None:
         wanted = WordNumbers()
-        read_words(listed, wanted, Progress(), tabs=True)
+        if not len(read_words(listed, wanted, Progress(), tabs=True).values):
+            raise DragomanError("the vocabulary is empty; list the words to keep", name_of(listed))
         allowed[words.ids(wanted.words)] = True
     if most is not None:
         counts = np.bincount(sentences.values, minlength=words.size) * allowed
