@@ -30,7 +30,7 @@ def lexicon(
         ),
     ] = None,
     format: Annotated[
-        str | None, typer.Option(metavar="table|tsv", show_default="tsv for -o NAME.tsv, else table")
+        str | None, typer.Option(metavar="table|tsv|csv", show_default="by the suffix of -o, else table")
     ] = None,
     as_json: Json = False,
     output: Output = STANDARD_OUTPUT,

@@ -89,12 +89,11 @@ def _folded(word: str) -> str:
 
 
 def _asked_for(asked: Sequence[str], entries: Array, their_words: Array, progress: Progress) -> Array:
-    found = np.zeros(len(entries), np.bool_)
+    wanted, known = set(map(_folded, asked)), set(their_words)
     for word in asked:
-        found |= (matches := their_words == _folded(word))
-        if not matches.any():
+        if _folded(word) not in known:
             progress.note(f"no translation of {word!r}; entries are single words, as the text inflects them")
-    return entries[found]
+    return entries[np.fromiter(map(wanted.__contains__, their_words), np.bool_, len(entries))]
 
 
 def _likeliest(counted: Lexicon, entries: Array, ranks: Array, top: int) -> Array:

@@ -1,14 +1,15 @@
-"""A translation dictionary as a table, TSV or JSON."""
+"""A translation dictionary as a table, TSV, CSV or JSON."""
 
 import csv
 import io
 import json
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from rich.cells import cell_len
 
-from dragoman.align.words.symmetrise import require_choice
+from dragoman.errors import require_choice
 from dragoman.formats.arrays import as_json
 from dragoman.formats.files import plain_name
 from dragoman.model.dictionary import Dictionary, Entry
@@ -20,7 +21,12 @@ _WIDEST_COLUMN = 30  # one freak word must not push every line apart
 
 def layout_of(format: str | None, output: Path) -> Callable[[Dictionary], str]:
     """Without a format, the output's suffix decides."""
-    layouts = {"table": _as_table, "tsv": _as_tsv, "json": _as_json}
+    layouts: dict[str, Callable[[Dictionary], str]] = {
+        "table": _as_table,
+        "tsv": partial(_delimited, "\t"),
+        "csv": partial(_delimited, ","),
+        "json": _as_json,
+    }
     suffix = Path(plain_name(output)).suffix.lower()[1:]
     format = format or (suffix if suffix in layouts else "table")
     require_choice("format", format, layouts)
@@ -53,12 +59,12 @@ def _as_table(dictionary: Dictionary) -> str:
     return "\n".join([*lines, ""])
 
 
-def _as_tsv(dictionary: Dictionary) -> str:
+def _delimited(delimiter: str, dictionary: Dictionary) -> str:
     most = max((len(entry.examples) for entry in dictionary.entries), default=0)
     languages = dictionary.source, dictionary.target
     heading = _heading(dictionary) + [f"example {n + 1} in {tag}" for n in range(most) for tag in languages]
     text = io.StringIO()
-    writer = csv.writer(text, csv.excel_tab, lineterminator="\n")
+    writer = csv.writer(text, delimiter=delimiter, lineterminator="\n")
     writer.writerow(heading)
     for entry in dictionary.entries:
         cells = _cells(entry, 6) + [_one_line(side) for example in entry.examples for side in example[:2]]
