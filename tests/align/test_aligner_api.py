@@ -6,11 +6,12 @@ import pytest
 
 import dragoman
 from dragoman.align.words import corpus, grid
-from dragoman.align.words.aligner import POSTERIOR
 from dragoman.align.words.methods import METHODS
-from dragoman.align.words.symmetrise import HEURISTICS
+from dragoman.align.words.names import HEURISTICS, POSTERIOR
 from dragoman.align.words.trained import FORMAT
 from dragoman.formats import tokenised
+from dragoman.kernels.ragged import Ragged
+from dragoman.kernels.workers import Workers
 
 
 def made_up(pairs, seed=0):
@@ -75,7 +76,7 @@ def test_a_classic_method_trains_only_the_direction_asked_for(tmp_path):
     alone = dragoman.align_words(*texts, method="hmm", symmetrise="backward", save=tmp_path / "one")
     dragoman.align_words(*texts, method="hmm", save=tmp_path / "both")
     one, both = (dragoman.load_aligner(tmp_path / name) for name in ("one", "both"))
-    assert 2 * len(one.parameters) == len(both.parameters)
+    assert "lexical: pairs 0" in set(both.parameters) - set(one.parameters)
     assert alone.lines() == one.align(*texts).lines() == both.align(*texts, symmetrise="backward").lines()
     with pytest.raises(dragoman.DragomanError, match="trained only backward"):
         one.align(*texts, symmetrise="union")
@@ -111,7 +112,10 @@ def test_a_dictionary_decides_rare_words_and_leaves_word_order_alone(tmp_path, s
     assert (
         dragoman.align_words(*texts, prior=[entries], save=tmp_path / "prior").lines()[-1].endswith("3-4 4-3")
     )
-    jumps = [dragoman.load_aligner(tmp_path / name).parameters["Hmm 0: jumps"] for name in ("plain", "prior")]
+    jumps = [
+        dragoman.load_aligner(tmp_path / name).parameters["placement 1 facing 0: jumps"]
+        for name in ("plain", "prior")
+    ]
     np.testing.assert_allclose(jumps[0].values, jumps[1].values, atol=0.01)
 
 
@@ -126,3 +130,30 @@ def test_a_mismatched_pair_scores_lowest():
     found = dragoman.align_words([*source, source[0]], [*target, target[1]])
     assert found.scores.argmin() == 200
     assert all(0.5 < score <= 1 for score in found.link_scores()[0])
+
+
+@pytest.mark.parametrize("method", ["diagonal", "ibm1", "ibm2", "hmm", "ibm4"])
+def test_unknown_words_are_placed_by_position(method, tmp_path):
+    dragoman.align_words(["a b ||| x y", "a c ||| x z", "b c ||| y z"], method=method, save=tmp_path)
+    assert dragoman.load_aligner(tmp_path).align_pair("q r s", "w u v") == [(0, 0), (1, 1), (2, 2)]
+    dragoman.align_words(*made_up(200), method=method, save=tmp_path)
+    links = dragoman.load_aligner(tmp_path).align_pair("s1 new s2 s3", "neu t1 t2 t3")
+    assert links == [(0, 1), (1, 0), (2, 2), (3, 3)]
+
+
+def test_long_pairs_keep_to_the_bound_on_kept_cells(monkeypatch):
+    monkeypatch.setattr(grid, "_CHUNK_CELLS", 10)
+    monkeypatch.setattr(grid, "_KEPT_CELLS", 250)
+    side = grid.Side(Ragged.from_rows([list(range(10))] * 5), list("abcdefghij"))
+    bitext = grid.Bitext(side, side, Workers(1))
+    assert sum(map(len, bitext._kept)) == 200
+    np.testing.assert_array_equal(bitext.cells(len(bitext.chunks) - 1), bitext.cells(0))
+
+
+def test_a_prior_may_be_a_list_of_lines():
+    assert dragoman.align_words(["a b ||| x y"], prior=["a ||| y", "b\tx"]).lines() == ["0-1 1-0"]
+
+
+def test_lists_of_tokens_are_refused():
+    with pytest.raises(dragoman.DragomanError, match="one string for each line"):
+        dragoman.align_words([["a", "b"]], [["x", "y"]])

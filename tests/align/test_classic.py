@@ -69,14 +69,16 @@ def test_the_hmm_twin_sums_over_every_alignment():
     [("ibm1", [Model1]), ("ibm2", [Model1, Model2]), ("diagonal", [Diagonal]), ("hmm", [Model1, Hmm])],
 )
 def test_training_gives_the_twins_parameters(method, kinds, direction):
-    saved = Aligner(*sides(PAIRS), Settings(method, (direction,), 3), Workers(1)).train().parameters()
+    saved = Aligner(*sides(PAIRS), Settings(method, (direction,), [3]), Workers(1)).train().parameters()
     pairs = [(pair[direction], pair[1 - direction]) for pair in PAIRS]
     schedule = [(TWINS[kind](), 3) for kind in kinds]
     table = naive.train(pairs, schedule, *[naive.variational] * (method == "diagonal"))
     ours = {pair: saved_probability(saved, direction, *pair) for pair in table}
     assert ours == pytest.approx(table, rel=5e-3, abs=1e-6)
     if method == "hmm":
-        assert saved[f"Hmm {direction}: jumps"].values == pytest.approx(schedule[-1][0].weights, abs=1e-4)
+        assert saved[f"placement 1 facing {direction}: jumps"].values == pytest.approx(
+            schedule[-1][0].weights, abs=1e-4
+        )
 
 
 def saved_probability(saved, direction, given, emitted):

@@ -198,7 +198,7 @@ def test_unknown_words_are_linked_by_their_place(method):
 def test_threads_do_not_change_the_model(monkeypatch):
     monkeypatch.setattr(grid, "_CHUNK_CELLS", 1000)
     one, three = (
-        Aligner(*sides(CORPUS), Settings("ibm5", passes=2), Workers(threads)).train().parameters()
+        Aligner(*sides(CORPUS), Settings("ibm5", passes=[2]), Workers(threads)).train().parameters()
         for threads in (1, 3)
     )
     assert all(np.array_equal(one[name].values, three[name].values) for name in one)

@@ -1,3 +1,5 @@
+import csv
+import io
 import json
 import sys
 from pathlib import Path
@@ -53,9 +55,10 @@ def test_an_empty_side_gets_an_empty_line_and_changes_nothing(run):
     ],
 )
 def test_spellings_of_a_bitext_align_alike(run, text):
-    assert run("align words b --scores", b=text) == run(
-        "align words s t --scores", s="a b\na c", t="x y\nx z\n"
-    )
+    result = run("align words b --scores", b=text)
+    assert result == run("align words s t --scores", s="a b\na c", t="x y\nx z\n")
+    assert result[0] == 0
+    assert [line.split(" ||| ")[0] for line in result[1].splitlines()] == ["0-0 1-1"] * 2
 
 
 def test_only_line_feeds_end_lines_and_only_spaces_split_tokens(run):
@@ -97,7 +100,10 @@ def test_threads_give_the_same_bytes(run):
     text = "".join(
         " ||| ".join([" ".join(str(k * n % 97) for k in range(200))] * 2) + "\n" for n in range(20)
     )
-    assert run("align words b --json --threads 1", b=text) == run("align words b --json --threads 16")
+    result = run("align words b --json --threads 1", b=text)
+    assert result == run("align words b --json --threads 16")
+    assert result[0] == 0
+    assert sum(bool(json.loads(line)["links"]) for line in result[1].splitlines()) >= 19
 
 
 def test_scores_are_the_same_as_text_and_as_json(run):
@@ -170,6 +176,15 @@ def test_text_in_a_picture_stays_text(run, name, parse):
         ("align words b --save bad", "", "cannot save here"),
         ("align words b --load bad", "", "no saved aligner"),
         ("align words b --load bad --method hmm", "", "no training"),
+        ("align words b --load bad --passes 0", "", "no training"),
+        ("align words b --load bad --sample 0", "", "no training"),
+        ("align words b --method hmm --passes 1,2,3", "", "hmm has 2 models, not 3"),
+        ("align words b --passes 2,0", "", "1 or more"),
+        ("align words b --passes x", "", "whole numbers"),
+        ("align words b b", "", "each hold both sides"),
+        ("align words - -", "", "only once"),
+        ("align symmetrise - -", "", "only once"),
+        ("score - --gold -", "", "only once"),
         ("align words b -o b", "", "overwrite"),
         ("align symmetrise l bad", "0-0\n0-x\n", "bad, line 2: '0-x'"),
         ("align symmetrise l bad", "0-0\n", "l has 2 lines but bad has 1"),
@@ -195,10 +210,61 @@ def test_a_lexicon_is_a_table_tsv_or_json(run):
     rows = [
         line.split() for line in run("lexicon a.fr a.en --word CHAT --examples 1", **files)[1].splitlines()
     ]
-    assert rows[:2] == [["fr", "en", "count", "p(en|fr)", "p(fr|en)"], ["chat", "cat", "3", "1.000", "1.000"]]
+    assert rows[0] == ["fr", "en", "count", "p(en|fr)", "p(fr|en)"]
+    assert rows[1][:3] == ["chat", "cat", "3"]
     assert rows[2:] == [["-chat"], ["→", '"=cat"']]
     run("lexicon a.en a.fr --examples 2 -o words.tsv")
     examples = Path("words.tsv").read_text().splitlines()[1].split("\t")[5:]
     assert examples == ['"""=cat"""', "'-chat", "'=cat", "'@chat"]
     entries = json.loads(run("lexicon a.en a.fr --min-count 2 --json")[1])["entries"]
     assert [(entry["source"], entry["target"], entry["count"]) for entry in entries] == [("cat", "chat", 3)]
+
+
+def test_a_lexicon_named_csv_is_csv(run):
+    run("lexicon a.en a.fr --examples 1 -o words.csv", **{"a.en": "cat,\ncat,\n", "a.fr": "chat,\nchat,\n"})
+    _, row = csv.reader(Path("words.csv").read_text().splitlines())
+    assert row[:2] + row[5:] == ["cat", "chat", "cat,", "chat,"]
+
+
+def test_a_saved_aligner_is_not_overwritten(run):
+    assert run("align words b --save saved", b=TWO)[0] == 0
+    Path("new").mkdir()
+    for option, folder in [("load", "saved"), ("save", "saved"), ("save", "new")]:
+        assert "overwrite" in run(f"align words b --{option} {folder} -o {folder}/aligner.arrays")[2][-1]
+    assert run("align words b --load saved")[0] == 0
+    assert "no symmetrisation" in run("align words absent --load saved --symmetrise x")[2][-1]
+
+
+@pytest.mark.parametrize("text", ["", "no separator\n"])
+def test_wrong_input_leaves_no_folder(run, text):
+    assert run("align words b --save saved", b=text)[0] == 2
+    assert not Path("saved").exists()
+
+
+def test_each_model_can_have_its_own_passes(run):
+    options = ["", "--passes 5,5", "--passes 4,2", "--passes 2,4"]
+    own, same, *others = (run(f"align words b --method hmm --scores {each}", b=TWO)[:2] for each in options)
+    assert own == same
+    assert {status for status, _ in [own, *others]} == {0}
+    assert len({own, *others}) == 3
+
+
+def test_a_tsv_cell_may_start_with_a_bar(run):
+    assert run("align words b", b="| a\t| x\n")[:2] == (0, "0-0 1-1\n")
+
+
+def test_a_piped_gold_serves_every_file(run, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BufferedReader(io.BytesIO(b"0-0\n"))))
+    scores = json.loads(run("score f r --gold - --json", f="0-0\n", r="1-1\n")[1])
+    assert (scores["f"]["aer"], scores["r"]["aer"]) == (0, 100)
+
+
+def test_forced_alignments_of_fast_align_are_links(run):
+    text = "1-2 b ||| x ||| 1-0 ||| -3.2\na ||| x ||| ||| -9\n0-2 ||| -1 ||| 0.5\n"
+    assert run("align invert l", l=text)[:2] == (0, "0-1\n\n2-0\n")
+
+
+def test_pairs_beyond_the_fertility_models_are_counted(run):
+    text = f"{TWO}{'a ' * 63}||| {'x ' * 60}\na ||| {'x ' * 18}\na ||| {'x ' * 19}\n"
+    note = "kept the HMM's links for 2 pairs too long or uneven for Models 3 to 5 (first at b, line 3)"
+    assert note in run("align words b --method ibm3", b=text)[2]

@@ -8,13 +8,15 @@ import typer
 from typer.core import TyperCommand
 
 import dragoman
+from dragoman.align.words.names import ALIGNER_FILE, DEFAULT_HEURISTIC, HEURISTICS, POSTERIOR
+from dragoman.cli.lm import numbers
 from dragoman.cli.options import Threads
 from dragoman.cli.output import STANDARD_OUTPUT, Output, writing
 from dragoman.cli.scoring import Gold, OneBased
 from dragoman.cli.terminal import reporting
 
 app = typer.Typer(help="Align words, and work with their links.", no_args_is_help=True, rich_markup_mode=None)
-_HEURISTICS = "forward, backward, intersect, union, grow-diag, grow-diag-final or grow-diag-final-and"
+_HEURISTICS = ", ".join(HEURISTICS)
 
 
 class _ListingMethods(TyperCommand):
@@ -41,12 +43,15 @@ def words(
         str | None,
         typer.Option(
             metavar="NAME",
-            help=f"How the two directions give one set of links: posterior, {_HEURISTICS}.",
-            show_default="posterior for the default method, else grow-diag",
+            help=f"How the two directions give one set of links: {POSTERIOR}, {_HEURISTICS}.",
+            show_default=f"{POSTERIOR} for the default method, else {DEFAULT_HEURISTIC}",
         ),
     ] = None,
     passes: Annotated[
-        int | None, typer.Option(metavar="N", help="Training passes for each of the method's models.")
+        list[str] | None,
+        typer.Option(
+            metavar="4,2", help="Training passes: one number for each of the method's models, or for all."
+        ),
     ] = None,
     save: Annotated[Path | None, typer.Option(metavar="DIR", help="Keep the trained aligner here.")] = None,
     load: Annotated[
@@ -70,13 +75,14 @@ def words(
 ) -> None:
     """Link the words of sentence pairs: a line of i-j for each, source position first."""
     to_screen = output == STANDARD_OUTPUT and sys.stdout.isatty()
-    with reporting(log_stages=False) as progress, writing(output, [source, target, *(prior or [])]) as stream:
+    inputs = [source, target, *(prior or []), *(folder / ALIGNER_FILE for folder in (load, save) if folder)]
+    with reporting(log_stages=False) as progress, writing(output, inputs) as stream:
         parts = dragoman.stream_word_links(
             source,
             target,
             method=method,
             symmetrise=symmetrise,
-            passes=passes,
+            passes=numbers(passes, int, "--passes takes whole numbers, such as 4,2") or None,
             prior=prior or (),
             sample=sample,
             save=save,
@@ -93,7 +99,7 @@ def symmetrise(
     forward: Annotated[Path, typer.Argument(help="Lines of i-j; - is standard input.")],
     backward: Annotated[Path, typer.Argument(help="The other direction's, also with the source first.")],
     method: Annotated[
-        str | None, typer.Option(metavar="NAME", help=f"{_HEURISTICS}.", show_default="grow-diag")
+        str | None, typer.Option(metavar="NAME", help=f"{_HEURISTICS}.", show_default=DEFAULT_HEURISTIC)
     ] = None,
     output: Output = STANDARD_OUTPUT,
     threads: Threads = None,

@@ -7,6 +7,7 @@ import typer
 
 import dragoman
 from dragoman.cli.options import Json, Threads, listed
+from dragoman.cli.output import require_one_standard_input
 from dragoman.cli.terminal import print_json, reporting, show
 
 Gold = Annotated[
@@ -40,6 +41,7 @@ def score(
     threads: Threads = None,
 ) -> None:
     """Score translations against references, as sacreBLEU does, or word links against a gold standard."""
+    require_one_standard_input([*hypotheses, *(references or []), gold])
     if gold and not (references or metrics or target):
         by_file = _link_scores(hypotheses, gold, one_based)
     elif references and not (gold or one_based):
@@ -57,9 +59,12 @@ def score(
 
 
 def _link_scores(files: list[Path], gold: Path, one_based: bool) -> dict[str, dict[str, float]]:
+    from dragoman.formats.fields import KeptLines
+
     with reporting() as progress:
+        wanted = KeptLines(gold)
         return {
-            str(file): dragoman.score_links(file, gold, one_based=one_based, progress=progress)
+            str(file): dragoman.score_links(file, wanted, one_based=one_based, progress=progress)
             for file in files
         }
 

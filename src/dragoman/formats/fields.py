@@ -102,6 +102,16 @@ class Chunk(NamedTuple):
         )
 
 
+class KeptLines(list[str]):
+    """A file that is wanted more than once, although it may be a pipe."""
+
+    def __init__(self, path: AnyPath) -> None:
+        self.name = display_name(path)
+        for chunk in read_chunks(path, Progress()):
+            chunk.fields()  # refuses a wrong encoding
+            self.extend(chunk.content.decode(errors="surrogatepass").split("\n")[:-1])
+
+
 class WordNumbers:
     """Numbers words in order of first appearance, after the known ones, as `Vocabulary.of` does.
 
@@ -163,6 +173,8 @@ def read_chunks(text: Text, progress: Progress) -> Iterator[Chunk]:
 
 def name_of(text: Text) -> str:
     """What messages call it."""
+    if isinstance(text, KeptLines):
+        return text.name
     return display_name(text) if isinstance(text, str | os.PathLike) else "the text"
 
 
@@ -211,6 +223,13 @@ def _joined_lines(lines: Iterable[str], progress: Progress) -> Iterator[bytearra
     numbered = enumerate(lines, 1)
     while batch := list(islice(numbered, _CHUNK_LINES)):
         for number, line in batch:
+            if not isinstance(line, str):
+                cause = f"it is of type {type(line).__name__}"
+                raise DragomanError(
+                    f"{cause}; give one string for each line, with spaces between tokens",
+                    name_of(lines),
+                    number,
+                )
             if "\n" in line[:-1]:
                 raise DragomanError(
                     "it holds a line break; give one string for each line", name_of(lines), number

@@ -16,7 +16,7 @@ _LF, _SPACE, _DASH, _QUERY, _P, _ZERO, _NINE = b"\n -?p09"
 
 
 def read_links(text: Text, one_based: bool = False) -> Ragged:
-    """A row of `LINK`s for each line, in order and each once. Scores after `|||` are passed over."""
+    """A row of `LINK`s for each line, in order and each once. Scores and sentences are passed over."""
     rows = [_links(fields, one_based) for fields in read_fields(text, Progress(), tabs=True)]
     return Ragged.concatenate(rows or [Ragged.from_rows([], LINK)])
 
@@ -45,11 +45,21 @@ def in_order(links: Ragged) -> Ragged:
     )
 
 
-def _links(fields: Fields, one_based: bool) -> Ragged:
+def _link_fields(fields: Fields) -> tuple[Array, Array]:
+    """The fields that should be links, and how many each line has."""
     lines = Ragged(fields.starts, fields.offsets).row_numbers()
-    ends, bars = fields.offsets[1:].copy(), fields.find(SEPARATOR.encode())
-    np.minimum.at(ends, lines[bars], bars)
-    chosen = np.flatnonzero(np.arange(len(lines)) < ends[lines])
+    bars = np.zeros(len(lines), np.bool_)
+    bars[fields.find(SEPARATOR.encode())] = True
+    passed = np.append(0, bars.cumsum())
+    before = passed[fields.offsets]
+    # fast_align's forced alignment writes `source ||| target ||| links ||| score`.
+    wanted = before[:-1] + 2 * (np.diff(before) == 3)
+    chosen = np.flatnonzero((passed[:-1] == wanted[lines]) & ~bars)
+    return chosen, np.bincount(lines[chosen], minlength=len(wanted))
+
+
+def _links(fields: Fields, one_based: bool) -> Ragged:
+    chosen, counts = _link_fields(fields)
     sources, targets, scores = parsed = np.zeros((3, len(chosen)), np.int64)
     _parse_links(fields.data, fields.starts[chosen], fields.lengths[chosen], parsed)
     fields.require(scores != 0, chosen, "{} is not a link; write links as 0-0 1-2, with spaces between them")
@@ -60,7 +70,7 @@ def _links(fields: Fields, one_based: bool) -> Ragged:
     )
     links = np.empty(len(chosen), LINK)
     links["source"], links["target"], links["score"] = parsed
-    return in_order(Ragged.from_lengths(links, ends - fields.offsets[:-1]))
+    return in_order(Ragged.from_lengths(links, counts))
 
 
 @inline

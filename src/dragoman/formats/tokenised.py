@@ -16,6 +16,7 @@ from dragoman.progress import Progress
 
 _BARS = SEPARATOR.encode()
 _BYTES_IN_MEMORY = 1 << 25
+_TELLING_LINES = 100
 _WINDOW_BITS = 15  # rows are read back in windows of two to this power
 
 
@@ -97,15 +98,28 @@ def _chunks(source: Text, target: Text | None, progress: Progress) -> Iterator[t
     if target is None:
         for chunk in read_chunks(source, progress):
             yield from enumerate(_halves(chunk))
-    else:
-        for side, text in enumerate((source, target)):
-            yield from ((side, chunk) for chunk in read_chunks(text, progress))
+        return
+    bitexts = 0
+    for side, text in enumerate((source, target)):
+        for chunk in read_chunks(text, progress):
+            bitexts += chunk.first_line == 1 and _is_bitext(chunk)
+            if bitexts == 2:
+                cause = f"{name_of(source)} and {name_of(text)} each hold both sides of their pairs"
+                raise DragomanError(f"{cause}; give one such file alone, or one file for each language")
+            yield side, chunk
+
+
+def _is_bitext(chunk: Chunk) -> bool:
+    """Going by its first lines."""
+    lines = [line for line in bytes(chunk.content).split(b"\n", _TELLING_LINES)[:-1] if line.strip()]
+    return bool(lines) and all(len(_sides(line.strip())) == 2 for line in lines)
 
 
 def _halves(chunk: Chunk) -> Iterator[Chunk]:
-    split = list(map(_sides, bytes(chunk.content).split(b"\n")[:-1]))
+    lines = bytes(chunk.content).split(b"\n")[:-1]
+    split = list(map(_sides, lines))
     for number, sides in enumerate(split):
-        if len(sides) != 2 or sides[1].startswith(b"|"):
+        if len(sides) != 2 or (sides[1].startswith(b"|") and _BARS in lines[number]):
             chunk.fields()  # a wrong encoding is the likelier cause
             raise DragomanError(_complaint(sides), chunk.file, chunk.first_line + number)
     for side in (0, 1):

@@ -10,14 +10,15 @@ from dragoman.align.words.alignments import Alignments, likeliest_cells, links_o
 from dragoman.align.words.components import Component, Placement, Posteriors
 from dragoman.align.words.grid import BACKWARD, FORWARD, Bitext, Grids, Side, transposed
 from dragoman.align.words.methods import DEFAULT_METHOD, METHODS
-from dragoman.align.words.symmetrise import HEURISTICS, require_choice, symmetrise
+from dragoman.align.words.names import POSTERIOR, SYMMETRISATIONS
+from dragoman.align.words.symmetrise import symmetrise
+from dragoman.errors import DragomanError, require_choice
 from dragoman.kernels.jit import kernel
 from dragoman.kernels.machine import prefetch
 from dragoman.kernels.ragged import Array
 from dragoman.kernels.tally import Tally
 from dragoman.kernels.workers import Workers
 
-POSTERIOR = "posterior"  # the symmetrisation that links the cells in which both directions believe enough
 _AGREED_POSTERIOR = 0.1
 _LOOKAHEAD = 64
 _Emissions = dict[int, tuple[Array, Array]]
@@ -29,12 +30,15 @@ class Settings(NamedTuple):
     passes: Sequence[int] = ()  # of each placement in turn, in place of the method's own numbers
 
     @classmethod
-    def of(cls, method: str, symmetrisation: str, passes: int | None = None) -> Self:
+    def of(cls, method: str, symmetrisation: str, passes: Sequence[int] = ()) -> Self:
         """With only the directions that the symmetrisation needs."""
-        require_choice("symmetrisation", symmetrisation, (POSTERIOR, *HEURISTICS))
+        require_choice("symmetrisation", symmetrisation, SYMMETRISATIONS)
+        if len(passes) not in (0, 1, models := len(METHODS[method].schedule)):
+            cause = f"{method} has {models} model{'s' * (models > 1)}, not {len(passes)}"
+            raise DragomanError(f"{cause}; give --passes one number for each, or one for all")
         alone = {"forward": (FORWARD,), "backward": (BACKWARD,)}
         both = METHODS[method].joint or symmetrisation not in alone
-        return cls(method, (FORWARD, BACKWARD) if both else alone[symmetrisation], [passes] if passes else ())
+        return cls(method, (FORWARD, BACKWARD) if both else alone[symmetrisation], passes)
 
     @property
     def schedule(self) -> list[tuple[type[Placement], int]]:
@@ -49,9 +53,7 @@ class Aligner:
         self._method, self._workers = METHODS[settings.method], workers
         self._schedule = settings.schedule
         self._directions = (FORWARD, BACKWARD) if self._method.joint else settings.directions
-        source, target = (
-            side.folded(lambda word: word.casefold()[: self._method.letters]) for side in (source, target)
-        )
+        source, target = (side.folded(str.casefold) for side in (source, target))
         self._bitext = Bitext(source, target, workers)
         self._lexical = self._method.lexical(self._bitext, self._directions)
         self._placements: dict[int, list[Placement]] = {direction: [] for direction in self._directions}
@@ -122,7 +124,8 @@ class Aligner:
     def _components(self) -> Iterator[tuple[str, Component]]:
         yield "lexical", self._lexical
         for direction, placements in self._placements.items():
-            yield from ((f"{type(placement).__name__} {direction}", placement) for placement in placements)
+            for step, placement in enumerate(placements):
+                yield f"placement {step} facing {direction}", placement
 
     def _learn(self, ordered: dict[int, Grids]) -> None:
         emissions = self._lexical.emissions(self._workers)

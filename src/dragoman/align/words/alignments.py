@@ -9,7 +9,7 @@ import numpy as np
 
 from dragoman.align.words.grid import Grids, grid_row
 from dragoman.formats.links import LINK, spell_links
-from dragoman.kernels.jit import kernel
+from dragoman.kernels.jit import inline, kernel
 from dragoman.kernels.ragged import Array, Ragged
 
 
@@ -76,20 +76,31 @@ def links_of_cells(grids: Grids, cells: Array, scores: Array) -> Ragged:
 
 
 def likeliest_cells(grids: Grids, cells: Array, nulls: Array) -> Array:
-    """By cell: 1 for each emitted word's likeliest source, unless that is the empty word."""
+    """By cell: 1 for each emitted word's likeliest source, unless that is the empty word.
+
+    Of equally likely sources, the one nearest the diagonal wins.
+    """
     chosen = np.zeros(len(cells), np.float32)
     _choose(grids, cells, nulls, chosen)
     return chosen
+
+
+@inline
+def _off_diagonal(i: int, j: int, width: int, height: int) -> int:
+    return abs((2 * i + 1) * height - (2 * j + 1) * width)
 
 
 @kernel
 def _choose(grids: Grids, cells: Array, nulls: Array, chosen: Array) -> None:
     for pair in range(len(grids.offsets) - 1):
         first = grids.emitted.offsets[pair]
-        for j in range(grids.emitted.offsets[pair + 1] - first):
-            line, best, most = grid_row(cells, grids, pair, j), -1, nulls[first + j]
+        height = grids.emitted.offsets[pair + 1] - first
+        for j in range(height):
+            line, best, most, least = grid_row(cells, grids, pair, j), -1, nulls[first + j], 0
             for i in range(len(line)):
-                if line[i] > most or (best < 0 and line[i] == most):
-                    best, most = i, line[i]
+                if line[i] >= most:
+                    distance = _off_diagonal(i, j, len(line), height)
+                    if best < 0 or line[i] > most or distance < least:
+                        best, most, least = i, line[i], distance
             if best >= 0:
                 grid_row(chosen, grids, pair, j)[best] = 1

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from dragoman.align.words.fertility.limits import within_limits
 from dragoman.align.words.grid import Side
 from dragoman.errors import DragomanError
 from dragoman.formats.fields import Text, name_of
@@ -52,6 +53,12 @@ class Corpus:
     def note_unlinked(self, linked: Array) -> None:
         """So that no empty line goes unexplained."""
         self._note("found too little evidence for any link in {}", self.usable & ~linked, self._name)
+
+    def note_beyond_fertility(self, directions: Sequence[int]) -> None:
+        lengths = self._pairs.lengths(slice(0, len(self.usable)))
+        within = np.all([within_limits(lengths[side], lengths[1 - side]) for side in directions], axis=0)
+        message = "kept the HMM's links for {} too long or uneven for Models 3 to 5"
+        self._note(message, self.usable & ~within, self._name)
 
     def _read_prior(self, text: Text) -> Array:
         return _some(self._read(text, None), name_of(text))

@@ -61,9 +61,11 @@ class Bitext:
         ]
         self._numbering = Numbering(min(int(sizes.sum()) // 8, 1 << 22))
         self._kept: list[Array] = []
+        total = 0
         for keys in workers.map(_keys, self.chunks):
             cells = self._numbering.add(keys)
-            if len(self._kept) < _KEPT_CELLS // _CHUNK_CELLS:
+            total += len(cells)
+            if total <= _KEPT_CELLS:
                 self._kept.append(cells)
         keys = self._numbering.keys()
         self.pair_words = (keys >> 32).astype(np.int32), keys.astype(np.int32)  # by side, then by pair

@@ -3,7 +3,9 @@
 import numpy as np
 
 from dragoman.align.words.alignments import Alignments
-from dragoman.align.words.symmetrise import DEFAULT_HEURISTIC, HEURISTICS, require_choice, symmetrise
+from dragoman.align.words.names import DEFAULT_HEURISTIC, HEURISTICS
+from dragoman.align.words.symmetrise import symmetrise
+from dragoman.errors import require_choice
 from dragoman.formats.fields import Text
 from dragoman.formats.links import in_order, read_links
 from dragoman.formats.tokenised import require_as_many

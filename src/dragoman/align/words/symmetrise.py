@@ -1,10 +1,7 @@
 """One set of links from those of the two directions (Koehn et al. 2005)."""
 
-from collections.abc import Collection
-
 import numpy as np
 
-from dragoman.errors import DragomanError
 from dragoman.formats.links import link_keys
 from dragoman.kernels.jit import inline, kernel
 from dragoman.kernels.ragged import Array, Ragged
@@ -12,13 +9,6 @@ from dragoman.kernels.ragged import Array, Ragged
 _FORWARD, _BACKWARD, _BOTH = 1, 2, 3
 # The grow-diag family, by how many of a link's two words must be free in the last step; 3 is never.
 _FREE_WORDS = {"grow-diag": 3, "grow-diag-final": 1, "grow-diag-final-and": 2}
-HEURISTICS = ("forward", "backward", "intersect", "union", *_FREE_WORDS)
-DEFAULT_HEURISTIC = "grow-diag"
-
-
-def require_choice(kind: str, choice: str, choices: Collection[str]) -> None:
-    if choice not in choices:
-        raise DragomanError(f"no {kind} {choice!r}; choose from: {', '.join(choices)}")
 
 
 def symmetrise(forward: Ragged, backward: Ragged, heuristic: str) -> Ragged:

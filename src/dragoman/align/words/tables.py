@@ -11,6 +11,9 @@ from dragoman.kernels.jit import inline, kernel
 from dragoman.kernels.ragged import Array
 from dragoman.kernels.workers import Workers
 
+# Emissions for words that training never saw. A new word most likely translates another new word.
+_NEW_FROM_NEW, _KNOWN_FROM_NEW, _NEW_FROM_KNOWN = 1e-2, 1e-7, 1e-4
+
 
 class Tables(Lexical):
     """Maximum-likelihood estimates."""
@@ -25,9 +28,13 @@ class Tables(Lexical):
             self.values[f"pairs {direction}"] = np.full(len(bitext.pair_words[0]), 1 / words, np.float32)
             self.values[f"nulls {direction}"] = np.full(words, 1 / words, np.float32)
         self._counts = {name: np.zeros(len(values)) for name, values in self.values.items()}
+        for side, (_, types) in enumerate(bitext.sides):
+            self.values[f"known {side}"] = np.ones(len(types), np.float32)
 
     def keys(self, name: str) -> Array:
         source, target = (word_keys(side.types) for side in self._bitext.sides)
+        if name.startswith("known"):
+            return (source, target)[int(name[-1])]
         if name.startswith("nulls"):
             return (target, source)[int(name[-1])]
         return word_pair_keys(source[self._bitext.pair_words[0]], target[self._bitext.pair_words[1]])
@@ -36,7 +43,17 @@ class Tables(Lexical):
         return np.full_like(self.values[name], LEAST_PROBABILITY)
 
     def emissions(self, workers: Workers) -> dict[int, tuple[Array, Array]]:
-        return {d: (self.values[f"pairs {d}"], self.values[f"nulls {d}"]) for d in self._directions}
+        return {direction: self._emissions(direction) for direction in self._directions}
+
+    def _emissions(self, direction: int) -> tuple[Array, Array]:
+        pairs, nulls = self.values[f"pairs {direction}"], self.values[f"nulls {direction}"]
+        new = [self.values[f"known {side}"] < 1 for side in (0, 1)]
+        if not (new[0].any() or new[1].any()):
+            return pairs, nulls
+        given, emitted = (new[side][self._bitext.pair_words[side]] for side in (direction, 1 - direction))
+        guesses = np.array([_NEW_FROM_NEW, _KNOWN_FROM_NEW, _NEW_FROM_KNOWN], np.float32)
+        pairs = np.select([given & emitted, given, emitted], list(guesses), pairs)
+        return pairs, np.where(new[1 - direction], guesses[-1], nulls)
 
     def collect(self, grids: Grids, digested: Array, posteriors: dict[int, Posteriors]) -> None:
         for direction, beliefs in posteriors.items():

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from dragoman.align.words.fertility.exchange import Chunk
-from dragoman.align.words.fertility.limits import LONGEST, MOST_FERTILE
+from dragoman.align.words.fertility.limits import LONGEST, MOST_FERTILE, within_limits
 from dragoman.align.words.grid import Grids, grid_row
 from dragoman.kernels.jit import inline
 from dragoman.kernels.machine import count_ones
@@ -32,10 +32,7 @@ PAIR = np.dtype(
 
 
 def alignable(grids: Grids) -> Array:
-    """The pairs that are short enough, and whose cepts have room for all the emitted words."""
-    widths, heights = grids.given.lengths, grids.emitted.lengths
-    roomy = heights <= MOST_FERTILE * widths + heights // 2
-    return np.flatnonzero(roomy & (np.maximum(widths, heights) <= LONGEST))
+    return np.flatnonzero(within_limits(grids.given.lengths, grids.emitted.lengths))
 
 
 @inline
