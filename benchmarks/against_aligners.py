@@ -12,9 +12,10 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import chain, islice
 from pathlib import Path
 
-from timing import DRAGOMAN, Run, run
+from timing import DRAGOMAN, Run, best_of, run
 
 import dragoman
+from dragoman.align.words.names import HEURISTICS
 from dragoman.formats.files import open_binary
 
 PEERS = ("fast_align", "eflomal")
@@ -28,8 +29,6 @@ class Bench:
         self._fast_align, self._eflomal = fast_align, eflomal
         self.bitext, self.links = folder / "bitext", folder / "links"
         self._forward, self._backward = folder / "forward", folder / "backward"
-        # pip compiles the libraries' bytecode as it installs them; other installers may leave that undone.
-        self._bytecode = {"PYTHONPYCACHEPREFIX": str(folder / "bytecode"), "PYTHONDONTWRITEBYTECODE": ""}
 
     def write(self, sources: Iterator[str], targets: Iterator[str]) -> None:
         with self.bitext.open("w", encoding="utf-8") as file:
@@ -52,15 +51,13 @@ class Bench:
                 self.bitext,
                 *(("--method", tool) if tool != "default" else ()),
             )
-            return run(*command, stdout=self.links, **self._bytecode)
+            return run(*command, stdout=self.links)
         directed = self._run_fast_align() if tool == "fast_align" else self._run_eflomal()
         command = self._fast_align / "atools", "-c", "grow-diag", "-i", self._forward, "-j", self._backward
         return Run(directed.seconds + run(*command, stdout=self.links).seconds, directed.megabytes)
 
     def error_rate(self, tool: str, gold: Path) -> float:
         """Of the last run's first lines. A peer gets the symmetrisation that suits this gold best."""
-        from dragoman.align.words.symmetrise import HEURISTICS
-
         pairs = sum(1 for _ in lines(gold))
         candidates = [list(lines(self.links, pairs))]
         if tool in PEERS:
@@ -117,7 +114,7 @@ def speed(bench: Bench, texts: list[Path], tools: list[str], pairs: int | None, 
     print(f"| {CORES} cores | Seconds | Peak MB |{''.join(f' Speed against {peer} |' for peer in peers)}")
     print(f"{'|---' * (len(peers) + 3)}|")
     for tool in tools:
-        runs[tool] = min(bench.align(tool) for _ in range(repeats))
+        runs[tool] = best_of(repeats, bench.align, tool)
     for tool, (seconds, megabytes) in runs.items():
         ratios = "".join(f" {runs[peer].seconds / seconds:.1f}x |" for peer in peers)
         print(f"| {tool} | {seconds:.2f} | {megabytes:.0f} |{ratios}")

@@ -37,11 +37,9 @@ def write_texts(text: Path, folder: Path, lines: int, words: int) -> None:
 class Comparison:
     def __init__(self, kenlm: Path, folder: Path, repeats: int) -> None:
         self.kenlm, self.folder, self.repeats = kenlm, folder, repeats
-        # pip compiles the libraries' bytecode as it installs them; other installers may leave that undone.
-        self.bytecode = {"PYTHONPYCACHEPREFIX": str(folder / "bytecode"), "PYTHONDONTWRITEBYTECODE": ""}
 
     def ours(self, *arguments: object, **streams: Path) -> Run:
-        return fastest(self.repeats, *DRAGOMAN, "lm", *arguments, **streams, **self.bytecode)
+        return fastest(self.repeats, *DRAGOMAN, "lm", *arguments, **streams)
 
     def theirs(self, program: str, *arguments: object, **streams: Path) -> Run:
         return fastest(self.repeats, self.kenlm / program, *arguments, **streams)

@@ -3,11 +3,15 @@
 import os
 import subprocess
 import sys
+import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 DRAGOMAN = (sys.executable, "-m", "dragoman")
+# pip compiles the libraries' bytecode as it installs them; other installers may leave that undone.
+_BYTECODE = tempfile.TemporaryDirectory()
 
 
 class Run(NamedTuple):
@@ -16,6 +20,8 @@ class Run(NamedTuple):
 
 
 def run(*command: object, stdin: Path | None = None, stdout: Path | None = None, **environment: str) -> Run:
+    if command[: len(DRAGOMAN)] == DRAGOMAN:
+        environment |= {"PYTHONPYCACHEPREFIX": _BYTECODE.name, "PYTHONDONTWRITEBYTECODE": ""}
     with Path(stdin or os.devnull).open("rb") as source, Path(stdout or os.devnull).open("wb") as sink:
         start = time.perf_counter()
         streams = {"stdin": source, "stdout": sink, "stderr": subprocess.DEVNULL}
@@ -27,5 +33,9 @@ def run(*command: object, stdin: Path | None = None, stdout: Path | None = None,
     return Run(seconds, usage.ru_maxrss / 1024)
 
 
+def best_of(repeats: int, measure: Callable[..., Run], *arguments: object, **options: object) -> Run:
+    return min(measure(*arguments, **options) for _ in range(repeats))
+
+
 def fastest(repeats: int, *command: object, **options: Path | str | None) -> Run:
-    return min(run(*command, **options) for _ in range(repeats))
+    return best_of(repeats, run, *command, **options)
