@@ -10,12 +10,12 @@ import tempfile
 from pathlib import Path
 from statistics import mean
 
-from dragoman.formats.moses_tables import unescape
 from moses import Moses
 from timing import DRAGOMAN, fastest, run
 
 import dragoman
 from dragoman.formats.files import read_lines
+from dragoman.formats.moses_tables import unescape
 
 TUNING_LINES = 1000
 

@@ -1,3 +1,4 @@
+import json
 import shutil
 import socket
 
@@ -152,3 +153,23 @@ def test_bleu_is_at_least_moses_s(data, tmp_path, corpus, source, target, moses)
     model = dragoman.train(files["train.{}.xz"], tmp_path, pairs=f"{source}-{target}", dev=files["dev.{}"])
     sources, references = map(read_lines, files["test.{}"])
     assert dragoman.score(model.translate(sources), references)["bleu"] >= moses
+
+
+def test_dev_segments_that_are_trained_on_are_not_tuned_on(train, notes):
+    texts = {tag: lines[:200] for tag, lines in example_lines("en", "fr").items()}
+    assert not train({"dev": texts, "progress": notes}, **texts).info()["pairs"][0]["tuned"]
+    assert notes.having("skipped 200 dev segments that are in the training data")
+
+
+def test_a_stray_byte_is_named_and_garbles_nothing(tmp_path):
+    (tmp_path / "t.fr").write_bytes("\n".join(SIX_FR).encode() + b"\ncaf\xe9\n")
+    (tmp_path / "t.en").write_text("\n".join([*SIX_EN, "coffee"]))
+    with pytest.raises(dragoman.DragomanError, match=r"t\.fr, line 7: the text is not valid utf-8"):
+        dragoman.train(tmp_path, tmp_path / "m")
+
+
+def test_weights_go_by_name(train):
+    folder = train(en=SIX_EN, fr=SIX_FR).path
+    (manifest,) = folder.glob("stages/generation-*")
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()), sort_keys=True))
+    assert dragoman.load(folder).translate("I talk to the girl.") == "Je parle à la fille."

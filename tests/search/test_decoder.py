@@ -49,7 +49,7 @@ def test_an_unpruned_search_lists_what_brute_force_does(seed, monkeypatch):
     listed, weights = random_options(random, size), random.random(9 + len(lms))
     expected = naive_translations(size, listed, [NaiveKneserNey(corpus, n) for n in orders], weights, limit)
 
-    batch = Batch.of(np.array([0, size]), as_options(listed), lms)
+    batch = Batch.of(np.array([0, size]), np.zeros(size, np.bool_), as_options(listed), lms)
     found = decode(batch, lms, weights, SearchSettings(2000, limit), np.array([10]))
 
     assert found.scores == pytest.approx(sorted(expected.values(), reverse=True)[:10], abs=1e-3)

@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dragoman.formats.files import read_lines
-from dragoman.text.segments import SPACES, Tokeniser
+from dragoman.text.characters import SPACES
+from dragoman.text.segments import Kind, Tokeniser, kind_of
 
 
 def split(text, language="en", **options):
@@ -11,7 +12,7 @@ def split(text, language="en", **options):
 
 
 @pytest.mark.parametrize(
-    "word", ["विद्यालय", "பள்ளி", "می\u200cروم", "ma'ã", "cafe\u0301", "B2B", "file.txt", "e.g."]
+    "word", ["विद्यालय", "பள்ளி", "می\u200cروم", "ma'ã", "cafe\u0301", "3D", ".5", "file.txt", "e.g."]
 )
 def test_a_word_is_one_token(word):
     assert split(f"({word})") == ["(", word, ")"]
@@ -49,19 +50,44 @@ def test_pretokenised_text_splits_at_ascii_spaces_alone():
     assert split(" 10\xa0km  a\tb, ", pretokenised=True) == ["10\xa0km", "a\tb,"]
 
 
-def test_protected_spans():
-    protected = [
-        "%2$d",
-        "{owner}",
-        "{{box.name}}",
-        "[X7X]",
-        r"C:\1\new",
-        "🙂",
-        "a.b@example.org",
-        '<a href="x y">',
-    ]
-    segment = Tokeniser("en").segment("Send " + " and ".join(protected) + ".")
-    assert [segment.text[token.start : token.end] for token in segment.protected] == protected
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(
+            "%2$d",
+            "%(name)s",
+            "%PRODUCT%",
+            "{owner}",
+            "{user name}",
+            "{{box.name}}",
+            "[X7X]",
+            "@@x@@",
+            "$HOME",
+        ),
+        *(
+            r"C:\1\new",
+            r"C:\Program Files\New Folder\a.txt",
+            "/usr/bin",
+            "my-file.txt",
+            ".odt",
+            "--delete-all",
+        ),
+        *(
+            "a.b@example.org",
+            "example.org/new/file",
+            "E11",
+            "8x8",
+            "🙂",
+            '<a href="x y">',
+            "<!-- a b -->",
+            "\t",
+        ),
+        "{count, plural, one {# file} other {# files}}",
+    ],
+)
+def test_protected_text_is_one_carried_token(text):
+    assert split(f"Send {text} now.") == ["Send", text, "now", "."]
+    assert kind_of(text) >= Kind.PLACEHOLDER
 
 
 def assert_reversible(text, language):

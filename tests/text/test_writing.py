@@ -92,3 +92,29 @@ def test_scripts_without_spaces(train):
     chinese = ["我喜欢猫。", "我喜欢狗。", "他们喜欢狗。", "他们看见猫。", "我看见狗。"]
     assert train(en=english, zh=chinese).translate("They like cats.") == "他们喜欢猫。"
     assert train(zh=chinese, en=english).translate("他们喜欢猫。") == "They like cats."
+
+
+def test_nameless_placeholders_keep_their_order(train):
+    model = train(en=["{a} of {b}"], de=["{b}: {a}"])
+    assert model.translate(["%s of %d", "%1$s of %2$d"]) == ["%s: %d", "%2$d: %1$s"]
+
+
+@pytest.mark.parametrize("marked", ["<b>{}</b>", "({})", '"{}"'])
+def test_tags_brackets_and_quotes_keep_their_contents(town_hall, marked):
+    text = town_hall.translate(f"We have not yet {marked.format('received')} your application.", "en", "de")
+    assert marked.format("erhalten") in text
+
+
+def test_tabs_escapes_and_symbols_keep_their_spacing(town_hall):
+    for gap in ("\t", "\\n", "&nbsp;", " > ", " | "):
+        assert town_hall.translate(f"passport{gap}library", "en", "fr") == f"passeport{gap}bibliothèque"
+
+
+def test_an_acronym_in_a_script_without_case_is_no_shouting(train):
+    model = train(hi=["लोग", "शहर", "राष्ट्रपति"], en=["people", "town", "president"])
+    assert model.translate("राष्ट्रपति UNESCO लोग") == "president UNESCO people"
+
+
+def test_a_word_that_the_memory_turns_into_a_digit_is_not_lost(train):
+    model = train(en=["one file", "the file"], fr=["1 fichier", "le fichier"])
+    assert model.translate("one file") == "one fichier"

@@ -58,5 +58,8 @@ def main() -> None:
     except DragomanError as error:
         typer.echo(f"dragoman: {error}", err=True)
         sys.exit(2)
+    except OSError as error:  # such as a full disk under standard output
+        typer.echo(f"dragoman: {error}", err=True)
+        os._exit(1)  # a normal exit would try the failed write again
     finally:
         gc.freeze()  # spares the last collection, of everything that Numba loaded

@@ -43,7 +43,10 @@ def translate(
     """Translate text, writing one line for each line read."""
     to_screen = output == STANDARD_OUTPUT and sys.stdout.isatty()
     layout = _as_json if as_json else _explained if explain else _ranked if n_best else _best
-    with reporting(log_stages=False, bars=not to_screen) as progress, writing(output, [file]) as stream:
+    with (
+        reporting(log_stages=False, bars=not to_screen) as progress,
+        writing(output, [file, *model.glob("model.json"), *model.glob("stages/*")]) as stream,
+    ):
         loaded = dragoman.load(model)
         loaded.engine(source, target, engine)  # a mistake shows before any input is typed
         lines = read_lines(file)

@@ -23,7 +23,7 @@ def cut_dev_set(
     """
     outlines = {language: _outlines(column.texts) for language, column in columns.items()}
     ranks, eligible = np.zeros(units, np.uint64), np.ones(units, np.bool_)
-    # The fullest language ranks a unit, so that adding a language keeps the cut.
+    # The fullest language ranks a unit, so that adding a language changes little.
     for language in sorted(columns, key=lambda name: (len(columns[name].units), name == "en", name)):
         here, twins = columns[language].units, distinct(outlines[language])[0]
         ranks[here] = outlines[language]

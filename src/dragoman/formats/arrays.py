@@ -87,7 +87,8 @@ def from_json(tree: Any, kind: Any, array: Callable[[int], Array] | None = None)
     if array and kind == Array:
         return array(tree)
     if hasattr(kind, "_fields"):
-        return kind(*(from_json(tree[name], hint, array) for name, hint in get_type_hints(kind).items()))
+        hints = get_type_hints(kind)  # a field that an older file lacks takes its default
+        return kind(**{name: from_json(tree[name], hints[name], array) for name in hints if name in tree})
     if get_origin(kind) is list:
         return [from_json(item, get_args(kind)[0], array) for item in tree]
     if get_origin(kind) is dict:

@@ -80,6 +80,8 @@ def read_text(path: AnyPath) -> str:
     )["encoding"]
     if encoding is None:
         raise DragomanError("this is not a text file; save it as plain text in UTF-8", display_name(path))
+    if not encoding.startswith(("utf", "ascii")) and _is_damaged_utf_8(data):
+        encoding = "utf-8"  # so that the stray byte is named, and does not garble every other line
     try:
         return data.decode(encoding).removeprefix("\ufeff")
     except UnicodeDecodeError as error:
@@ -108,6 +110,12 @@ def write_atomically(path: AnyPath) -> Iterator[BinaryIO]:
     except OSError as error:
         message = f"cannot write it ({error.strerror or error}); check the folder and its free space"
         raise DragomanError(message, path) from None
+
+
+def _is_damaged_utf_8(data: bytes) -> bool:
+    text = data.decode(errors="replace")
+    faults = text.count("\ufffd")
+    return len(text) - len(text.encode("ascii", "ignore")) > 2 * faults
 
 
 def _open_raw(path: AnyPath) -> AbstractContextManager[BinaryIO]:

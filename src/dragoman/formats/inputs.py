@@ -15,8 +15,6 @@ from dragoman.formats.tables import read_table
 from dragoman.formats.units import Unit
 from dragoman.progress import Progress
 
-__all__ = ["input_files", "language_of", "read_units"]
-
 _HIDDEN = (".", "~$", "__MACOSX")
 _START_BYTES = 1 << 14
 _UNITS_A_STEP = 4096

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from dragoman.engines.phrase.engine import Parts, PhraseEngine
-from dragoman.engines.phrase.table import PhraseTable
+from dragoman.engines.phrase.engine import CLASS_MODEL, WORD_MODEL, Parts, PhraseEngine
+from dragoman.engines.phrase.table import PhraseTable, first_rows
 from dragoman.errors import DragomanError
 from dragoman.formats.files import AnyPath, write_atomically
 from dragoman.formats.moses_ini import UNKNOWN_WORD_SCORE, Configuration, spell_ini
@@ -19,10 +19,11 @@ from dragoman.model.model import Model
 from dragoman.progress import Progress
 from dragoman.search.decoder import SEARCH_FEATURES
 from dragoman.search.options import LINKED_WORDS
-from dragoman.text.vocabulary import SPECIAL_WORDS, UNKNOWN
+from dragoman.text.vocabulary import SPECIAL_WORDS
 
 _INI, _TABLE, _REORDERING = "moses.ini", "phrase-table.gz", "reordering-table.gz"
 _HEADER = "# Exported by Dragoman with"  # and the other files' names
+_CLASS_SHARE = 0.7  # about what a class costs, as a share of what its word does
 _CHUNK_ROWS = 1 << 13
 
 
@@ -37,6 +38,7 @@ def export_moses(
     """Writes a pair's default engine into the folder `output`, and returns the path of its moses.ini."""
     progress, folder = progress or Progress(), Path(output)
     engine = (model if isinstance(model, Model) else Model(model)).engine(source, target)
+    engine = _without_classes(engine, progress)
     lms = engine.parts.lms
     lm_names = [f"lm{number if number > 1 else ''}.arpa" for number in range(1, len(lms) + 1)]
     moses = _configuration(engine, _as_moses_finds_it(folder, progress), lm_names)
@@ -62,32 +64,38 @@ def _as_moses_finds_it(folder: Path, progress: Progress) -> Path:
     return folder.resolve()
 
 
+def _without_classes(engine: PhraseEngine, progress: Progress) -> PhraseEngine:
+    """Moses would need factors for a model of classes, so the model of words takes over its weight."""
+    if CLASS_MODEL not in engine.weights:
+        return engine
+    progress.note(
+        "the model of word classes is left out, which costs some BLEU; tune the weights again in Moses"
+    )
+    weights = engine.weights | {
+        WORD_MODEL: engine.weights[WORD_MODEL] + _CLASS_SHARE * engine.weights[CLASS_MODEL]
+    }
+    models = {name: lm for name, lm in engine.parts.language_models.items() if name != CLASS_MODEL}
+    return PhraseEngine(engine.name, engine.parts._replace(language_models=models), weights, engine.settings)
+
+
 def _configuration(engine: PhraseEngine, folder: Path, lm_names: list[str]) -> Configuration:
-    weights, tables = dict(engine.weights), engine.parts.tables
-    names = list(weights)
-    distortion, *reordering = map(weights.pop, SEARCH_FEATURES)
-    moses = Configuration(
+    weights, parts = engine.weights, engine.parts
+    distortion, *reordering = (weights[name] for name in SEARCH_FEATURES)
+    return Configuration(
         table=folder / _TABLE,
-        table_weights=[weights.pop(name) for name in names[: tables[0].scores.shape[1]]],
+        table_weights=[weights[name] for name in parts.scores],
         table_limit=engine.settings.options_per_span,
         reordering=folder / _REORDERING,
         reordering_weights=reordering,
         lms=[folder / name for name in lm_names],
-        lm_weights=[weights.pop(name) for name in names[-len(lm_names) :]],
-        unknown_weight=weights.pop("unknown") / UNKNOWN_WORD_SCORE,
-        word_weight=-weights.pop("words"),
-        phrase_weight=weights.pop("phrases"),
+        lm_weights=[weights[name] for name in parts.language_models],
+        unknown_weight=weights["unknown"] / UNKNOWN_WORD_SCORE,
+        word_weight=-weights["words"],
+        phrase_weight=weights["phrases"],
         distortion_weight=distortion,
         distortion_limit=engine.settings.distortion_limit,
-        longest_phrase=tables[0].longest,
+        longest_phrase=parts.tables[0].longest,
     )
-    foreign = [name for name, weight in weights.items() if weight]
-    for name, lm in zip(names[-len(lm_names) :], engine.parts.lms, strict=True):
-        if ((lm.tokens != UNKNOWN) & (lm.tokens != np.arange(len(lm.tokens)))).any():  # it scores classes
-            foreign.append(name)
-    if foreign:
-        raise DragomanError(f"Moses has no equivalent of {', '.join(foreign)}; export a model without")
-    return moses
 
 
 def _claim(folder: Path, names: list[str]) -> str:
@@ -156,10 +164,9 @@ def _folded(tables: Sequence[PhraseTable]) -> PhraseTable:
 
 def _sorted_rows(table: PhraseTable, source_ranks: Array, target_ranks: Array) -> Iterator[Array]:
     """Row numbers in chunks. The source phrases are sorted first, and then each chunk's translations."""
-    starts, lengths = table.rows["source_start"], table.rows["source_length"]
-    firsts = np.flatnonzero(np.append(len(starts) > 0, (np.diff(starts) != 0) | (np.diff(lengths) != 0)))
+    firsts = first_rows(table.rows)
     order = np.argsort(sort_keys(_phrases(table.source_words, table.rows[firsts], "source"), source_ranks))
-    firsts, sizes = firsts[order], np.diff(firsts, append=len(starts))[order]
+    firsts, sizes = firsts[order], np.diff(firsts, append=len(table.rows))[order]
     for run in chunks(sizes, _CHUNK_ROWS):
         rows = np.repeat(firsts[run], sizes[run]) + places_in_rows(sizes[run])
         keys = sort_keys(_phrases(table.target_words, table.rows[rows], "target"), target_ranks)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dragoman.engines.phrase.engine import feature_names
+from dragoman.engines.phrase.engine import WORD_MODEL
 from dragoman.engines.phrase.table import ROW, SCORES, PhraseTable
 from dragoman.errors import DragomanError
 from dragoman.formats.fields import WordNumbers
@@ -19,7 +19,7 @@ from dragoman.kernels.jit import kernel
 from dragoman.kernels.ragged import Array, Ragged, group, places_in_rows, row
 from dragoman.lm.arpa import read_arpa
 from dragoman.lm.automaton import NO_CONTEXT, LanguageModel, score_token
-from dragoman.model.folder import drafting, identify
+from dragoman.model.folder import drafting, identify, open_generation
 from dragoman.model.manifest import EngineEntry, LanguageEntry, Manifest, PairEntry
 from dragoman.model.model import Model
 from dragoman.progress import Progress
@@ -75,6 +75,7 @@ def import_moses(
     # The files share their words, so the first stage that is not cached reads them all.
     contents = cache(partial(_read, moses, progress))
     with drafting(Path(output), progress) as draft:
+        _spare_trained_model(Path(output))
         tables = draft.stage("Reading the Moses model", data, imported_tables, contents)
         lms = draft.stage(f"Language model {tags[1]}", data, imported_language_models, contents)
         languages = {}
@@ -83,40 +84,52 @@ def import_moses(
             size = text.value.orthography.vocabulary.size
             languages[tag] = LanguageEntry(text.file, lms.file if side else "", size, True)
         table = tables.value["phrases"]
-        engines = {
-            "phrase": EngineEntry(list(tables.value), _weights(moses), _settings(moses, table, progress))
-        }
-        pair = PairEntry(tags[0], tags[1], tables.file, engines, 0, len(table.rows), False, 0, {})
+        engine = EngineEntry(
+            ["phrases"], _score_names(moses), _weights(moses), _settings(moses, table, progress)
+        )
+        pair = PairEntry(tags[0], tags[1], tables.file, {"phrase": engine}, phrases=len(table.rows))
         draft.publish(Manifest(languages, [pair], "", data))
         return Model(output)
+
+
+def _spare_trained_model(folder: Path) -> None:
+    try:
+        trained = open_generation(folder).manifest.memory
+    except DragomanError:  # there is none
+        return
+    if trained:
+        raise DragomanError("importing would replace this trained model; choose another folder", folder)
 
 
 def imported_tables(contents: Callable[[], _Contents]) -> dict[str, PhraseTable]:
     return {"phrases": contents().table}
 
 
-def imported_language_models(contents: Callable[[], _Contents]) -> list[LanguageModel]:
-    return contents().lms
+def imported_language_models(contents: Callable[[], _Contents]) -> dict[str, LanguageModel]:
+    return dict(zip(_model_names(len(contents().lms)), contents().lms, strict=True))
 
 
 def imported_text(contents: Callable[[], _Contents], side: int, language: str) -> _Text:
     return _Text(Orthography.pretokenised(language, Vocabulary.of(contents().words[side])))
 
 
-def _weights(moses: Configuration) -> Weights:
+def _score_names(moses: Configuration) -> list[str]:
     size = len(moses.table_weights)
-    scores = (
-        SCORES[:size] if size == _MOSES_SCORES else [f"table score {number + 1}" for number in range(size)]
-    )
-    names = feature_names(scores, len(moses.lms))
+    return list(SCORES[:size]) if size == _MOSES_SCORES else [f"table score {n + 1}" for n in range(size)]
+
+
+def _model_names(count: int) -> list[str]:
+    return [WORD_MODEL, *(f"{WORD_MODEL} {number}" for number in range(2, count + 1))]
+
+
+def _weights(moses: Configuration) -> Weights:
     return {
-        **dict.fromkeys(names, 0.0),
-        **dict(zip(scores, moses.table_weights, strict=True)),
+        **dict(zip(_score_names(moses), moses.table_weights, strict=True)),
         "words": -moses.word_weight,
         "phrases": moses.phrase_weight,
         "unknown": UNKNOWN_WORD_SCORE * moses.unknown_weight,
         **dict(zip(SEARCH_FEATURES, [moses.distortion_weight, *moses.reordering_weights], strict=True)),
-        **dict(zip(names[-len(moses.lms) :], moses.lm_weights, strict=True)),
+        **dict(zip(_model_names(len(moses.lms)), moses.lm_weights, strict=True)),
     }
 
 

@@ -1,5 +1,6 @@
 """What one trained generation of a model consists of. Files are named within the folder's `stages`."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from dragoman.search.decoder import SearchSettings
@@ -8,13 +9,14 @@ from dragoman.tune.tuner import Weights
 
 class LanguageEntry(NamedTuple):
     text: str  # a file of `stages.Text`
-    lms: str  # a file with a list of language models; "" for a language that is only a source
+    lms: str  # a file with language models by name; "" for a language that is only a source
     words: int
     pretokenised: bool
 
 
 class EngineEntry(NamedTuple):
     tables: list[str]  # names in the pair's file of tables
+    scores: list[str]  # the names of their columns
     weights: Weights
     search: SearchSettings
 
@@ -24,11 +26,11 @@ class PairEntry(NamedTuple):
     target: str
     tables: str  # a file with phrase tables by name
     engines: dict[str, EngineEntry]  # the default comes first
-    segments: int
     phrases: int
-    tuned: bool
-    dev_segments: int
-    dev_scores: dict[str, float]
+    segments: int = 0
+    tuned: bool = False
+    dev_segments: int = 0
+    dev_scores: Mapping[str, float] = {}
     alignment: str = ""  # a file of `stages.Alignment`; "" for an imported model
 
 

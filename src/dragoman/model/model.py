@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
-from typing import Any, overload
+from typing import Any, TypedDict, Unpack, overload
 
 from dragoman.engines.base import Request, Translation
 from dragoman.engines.phrase.engine import Parts, PhraseEngine
@@ -23,6 +23,12 @@ MOST_ALTERNATIVES = 1000
 _BLOCK = 20_000  # texts tokenised at once, which bounds memory
 
 
+class _Options(TypedDict, total=False):
+    engine: str | None
+    threads: int | None
+    progress: Progress | None
+
+
 class Model:
     """Its arrays are mapped, not read, so opening takes no time. Threads may share it."""
 
@@ -36,17 +42,29 @@ class Model:
         return [(pair.source, pair.target) for pair in self._manifest.pairs]
 
     @overload
-    def translate(
-        self, texts: str, source: str | None = ..., target: str | None = ..., **options: Any
+    def translate(  # type: ignore[overload-overlap]
+        self, texts: str, source: str | None = ..., target: str | None = ..., **options: Unpack[_Options]
     ) -> str: ...
     @overload
     def translate(
-        self, texts: Iterable[str], source: str | None = ..., target: str | None = ..., **options: Any
+        self,
+        texts: Iterable[str],
+        source: str | None = ...,
+        target: str | None = ...,
+        **options: Unpack[_Options],
     ) -> list[str]: ...
     def translate(
-        self, texts: str | Iterable[str], source: str | None = None, target: str | None = None, **options: Any
+        self,
+        texts: str | Iterable[str],
+        source: str | None = None,
+        target: str | None = None,
+        **options: Unpack[_Options],
     ) -> str | list[str]:
-        """The best translation of one text or several, line by line. Options are as for `alternatives`."""
+        """The best translation of one text or several, line by line; `alternatives` gives more."""
+        if unknown := options.keys() - _Options.__annotations__.keys():
+            raise DragomanError(
+                f"translate has no option {unknown.pop()!r}; alternatives has n_best and explain"
+            )
         if isinstance(texts, str):
             return self.translate([texts], source, target, **options)[0]
         split = [text.split("\n") for text in _strings(texts)]
@@ -75,11 +93,8 @@ class Model:
             raise DragomanError(
                 f"the number of alternatives must be from 1 to {MOST_ALTERNATIVES}, not {n_best}"
             )
-        chosen, workers, lines = (
-            self.engine(source, target, engine),
-            Workers(threads, progress),
-            _strings(texts),
-        )
+        chosen = self.engine(source, target, engine)
+        workers, lines = Workers(threads, progress), _strings(texts)
         tokeniser, into = chosen.parts.source.tokeniser, chosen.parts.target.tokeniser.language
 
         def results() -> Iterator[list[Translation]]:
@@ -109,8 +124,8 @@ class Model:
             read, written = (
                 self._files[languages[tag].text].read(Orthography, "orthography") for tag in key[:2]
             )
-            lms = tuple(self._files[languages[pair.target].lms].read(list[LanguageModel]))
-            parts = Parts(read, written, [tables[table] for table in entry.tables], lms)
+            lms = self._files[languages[pair.target].lms].read(dict[str, LanguageModel])
+            parts = Parts(read, written, [tables[table] for table in entry.tables], entry.scores, lms)
             self._engines[key] = PhraseEngine(name, parts, entry.weights, entry.search)
         return self._engines[key]
 

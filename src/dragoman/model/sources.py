@@ -4,12 +4,14 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import permutations
+from pathlib import Path
 from typing import NamedTuple
 
 from dragoman.corpus.columns import Column
 from dragoman.errors import DragomanError
-from dragoman.formats.files import AnyPath, read_lines
-from dragoman.formats.inputs import input_files, language_of, read_units
+from dragoman.formats.files import AnyPath, plain_name, read_lines
+from dragoman.formats.inputs import input_files, read_units
+from dragoman.formats.lines import language_of
 from dragoman.formats.units import Unit
 from dragoman.memory.store import Memory
 from dragoman.model.folder import digest, identify
@@ -17,13 +19,13 @@ from dragoman.progress import Progress
 from dragoman.text.languages import family, normalise, parse_pair, resolve, variants
 
 Pair = tuple[str, str]
-Inputs = AnyPath | Sequence[AnyPath] | Mapping[str, Sequence[str]]
+Inputs = AnyPath | Sequence[AnyPath] | Mapping[str, Iterable[str]]
 """Files and folders, or lists of strings by language."""
 
 
 class Source(NamedTuple):
     units: Iterable[Unit]  # read only when iterated
-    prints: list[dict[str, str]]  # each file's name and hash
+    fingerprints: list[dict[str, str]]  # each file's name and hash
 
 
 def open_source(inputs: Inputs, pairs: Sequence[str], progress: Progress) -> Source:
@@ -41,24 +43,36 @@ def open_source(inputs: Inputs, pairs: Sequence[str], progress: Progress) -> Sou
     columns = (
         parse_pair(pairs[0]) if pairs and len({frozenset(parse_pair(pair)) for pair in pairs}) == 1 else None
     )
-    prints = list(map(identify, files))
-    return Source(read_units(files, columns, progress), prints)
+    fingerprints = list(map(identify, files))
+    return Source(read_units(files, columns, progress), fingerprints)
 
 
-def read_monolingual(inputs: Inputs, targets: Sequence[str]) -> dict[str, list[str]]:
-    """More text, by target language. A file that names no language is in the only one."""
-    found = list(_by_language(inputs).items()) if isinstance(inputs, Mapping) else []
-    for path in [] if isinstance(inputs, Mapping) else _as_list(inputs):
-        lines = read_lines(path)
-        language = language_of(path) or (targets[0] if len(targets) == 1 else None)
-        if language is None or not variants(language, targets):
-            cause = f"{language} is not a target language" if language else "its language is unknown"
-            raise DragomanError(f"{cause}; name monolingual text like NAME.{targets[0]}", path)
-        found.append((language, lines))
+class Monolingual(NamedTuple):
+    lines: dict[str, list[str]]  # by target language
+    fingerprints: list[dict[str, str]]
+
+
+def read_monolingual(inputs: Inputs, targets: Sequence[str]) -> Monolingual:
+    """A file that names no language is in the only target."""
+    if isinstance(inputs, Mapping):
+        found = [("", language, lines) for language, lines in _by_language(inputs).items()]
+    else:
+        found = [(path.name, *_read_text(path, targets)) for path in map(Path, _as_list(inputs))]
     texts: dict[str, list[str]] = defaultdict(list)
-    for language, lines in found:
+    for _, language, lines in found:
         texts[resolve(language, targets)] += lines
-    return texts
+    return Monolingual(texts, [{"name": name, "sha256": digest(lines)} for name, _, lines in found])
+
+
+def _read_text(path: Path, targets: Sequence[str]) -> tuple[str, list[str]]:
+    if plain_name(path).lower().endswith((".tmx", ".tsv", ".csv")):
+        raise DragomanError("--mono takes plain text in one language; give this file as an input", path)
+    lines = read_lines(path)
+    language = language_of(path) or (targets[0] if len(targets) == 1 else None)
+    if language is None or not variants(language, targets):
+        cause = f"{language} is not a target language" if language else "its language is unknown"
+        raise DragomanError(f"{cause}; name monolingual text like NAME.{targets[0]}", path)
+    return language, lines
 
 
 def choose_pairs(memory: Memory, asked: Sequence[str]) -> list[Pair]:
@@ -96,11 +110,15 @@ def columns_of(memory: Memory, languages: Sequence[str]) -> dict[str, Column]:
 
 
 def _as_list(paths: AnyPath | Sequence[AnyPath]) -> list[AnyPath]:
-    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    listed = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    if not all(isinstance(path, str | os.PathLike) for path in listed):
+        raise DragomanError('give paths, or lists of strings by language: {"en": [...], "fr": [...]}')
+    return listed
 
 
-def _by_language(texts: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
-    for language, lines in texts.items():
-        if isinstance(lines, str) or not all(isinstance(line, str) for line in lines):
+def _by_language(texts: Mapping[str, Iterable[str]]) -> dict[str, list[str]]:
+    lists = {language: list(lines) for language, lines in texts.items()}
+    for language, lines in lists.items():
+        if isinstance(texts[language], str) or not all(isinstance(line, str) for line in lines):
             raise DragomanError(f"the texts in {language} must be a list of strings")
-    return {normalise(language): list(lines) for language, lines in texts.items()}
+    return {normalise(language): lines for language, lines in lists.items()}

@@ -12,7 +12,7 @@ from dragoman.align.words.lexicon import Lexicon
 from dragoman.align.words.links import Links
 from dragoman.engines.base import Request
 from dragoman.engines.phrase.aligned import Words, aligned_tokens
-from dragoman.engines.phrase.engine import Parts, PhraseEngine
+from dragoman.engines.phrase.engine import CLASS_MODEL, WORD_MODEL, Parts, PhraseEngine
 from dragoman.engines.phrase.scoring import phrase_table, word_table
 from dragoman.engines.phrase.table import PhraseTable
 from dragoman.engines.phrase.tuning import default_weights, tuned_weights
@@ -21,6 +21,7 @@ from dragoman.formats.units import Unit
 from dragoman.kernels.ragged import Array, Ragged
 from dragoman.kernels.workers import Workers, chunks
 from dragoman.lm.automaton import LanguageModel
+from dragoman.lm.classes import class_model
 from dragoman.lm.kneser_ney import estimate
 from dragoman.memory.store import Memory
 from dragoman.metrics.scoring import score
@@ -28,13 +29,14 @@ from dragoman.progress import Progress
 from dragoman.search.decoder import SearchSettings
 from dragoman.text.numbers import NumberStyle
 from dragoman.text.orthography import Orthography
-from dragoman.text.segments import Segment, Tokeniser
+from dragoman.text.segments import Kind, Segment, Tokeniser
 from dragoman.text.tokens import Tokens
 from dragoman.tune.tuner import FEWEST_SENTENCES, Weights
 
-LM_ORDER = 5
-# More of Model 1 and less of the HMM costs a little precision, but finds the verbs that move far.
-_ALIGNER = Settings(passes=(5, 1))
+_WORD_ORDER, _CLASS_ORDER, _CLASSES = 5, 6, 150
+_ENOUGH_FOR_CLASSES = 30_000  # tokens
+# Two more passes of Model 1 find the verbs that move far, but overfit a handful of sentences.
+_FAR_REACHING, _HANDFUL = Settings(passes=(4, 2)), 100
 _CHUNK_BYTES = 1 << 20
 
 
@@ -97,22 +99,24 @@ def text(language: str, word_characters: str, translations: Ragged, more: Ragged
     return Text(orthography, orthography.encode(tokens), tokens.contents(), translations.rows)
 
 
-def language_models(target: Text, progress: Progress) -> list[LanguageModel]:
-    """One of the translations, and one of all the text if there is more: tuning weighs the two."""
-    models = []
-    for rows in sorted({target.translated, target.words.rows}):
+def language_models(target: Text, progress: Progress) -> dict[str, LanguageModel]:
+    """Of the translations, of all the text if there is more, and of its word classes if there is enough."""
+    vocabulary, models = target.orthography.vocabulary, {}
+    names = WORD_MODEL, f"{WORD_MODEL} 2"
+    for name, rows in zip(names, sorted({target.translated, target.words.rows}), strict=False):
         sentences = target.words.take(np.flatnonzero(target.words.lengths[:rows]))
-        models.append(
-            LanguageModel.compile(estimate(sentences, target.orthography.vocabulary.size, LM_ORDER, progress))
-        )
+        models[name] = LanguageModel.compile(estimate(sentences, vocabulary.size, _WORD_ORDER, progress))
+    if len(sentences.values) >= _ENOUGH_FOR_CLASSES:
+        models[CLASS_MODEL] = class_model(sentences, vocabulary.words(), _CLASSES, _CLASS_ORDER, progress)
     return models
 
 
 def alignment(halves: dict[str, Half], units: Array, workers: Workers) -> Alignment:
     source, target = (halves[language] for language in sorted(halves))
-    workers.progress.expect(Aligner.steps(_ALIGNER))
+    settings = _FAR_REACHING if len(units) > _HANDFUL else Settings()
+    workers.progress.expect(Aligner.steps(settings))
     one, other = (Side(half.words(), half.text.orthography.vocabulary.words()) for half in (source, target))
-    alignments = Aligner(one, other, _ALIGNER, workers).train().align("grow-diag-final-and")
+    alignments = Aligner(one, other, settings, workers).train().align("grow-diag-final-and")
     linked = Links.of(alignments.links, one.words, other.words)
     linked = link_carried(linked, one.words, other.words, source.contents(), target.contents())
     return Alignment(linked, {language: half.rows for language, half in halves.items()}, units)
@@ -122,13 +126,14 @@ def tables(source: Half, target: Half, linked: Links, workers: Workers) -> dict[
     sides = [Words(half.words(), half.contents() != 0) for half in (source, target)]
     lexicon = Lexicon.of(sides[0].words.values, sides[1].words.values, linked)
     phrases = phrase_table(*aligned_tokens(sides[0], sides[1], linked, lexicon), workers)
-    return {"phrases": phrases, "words": word_table(lexicon)}
+    carried = [half.text.orthography.kinds >= Kind.NUMBER for half in (source, target)]
+    return {"phrases": phrases, "words": word_table(lexicon, carried[0], carried[1])}
 
 
 def tuning(
     parts: Parts, sources: Sequence[Segment], references: Sequence[Segment], workers: Workers
 ) -> Tuning:
-    weights = start = default_weights(len(parts.lms))
+    weights = start = default_weights(parts)
     if not sources:
         return Tuning(weights, False, {})
     workers.progress.expect(1)

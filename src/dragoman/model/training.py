@@ -9,9 +9,12 @@ from dragoman.corpus.columns import Column
 from dragoman.corpus.dev_set import cut_dev_set
 from dragoman.corpus.usable import faults
 from dragoman.engines.phrase.engine import Parts
+from dragoman.engines.phrase.table import SCORES
 from dragoman.engines.phrase.tuning import default_weights
 from dragoman.errors import DragomanError
 from dragoman.formats.files import AnyPath
+from dragoman.kernels.fingerprint import fingerprint
+from dragoman.kernels.hashing import hash_rows
 from dragoman.kernels.ragged import Array, Ragged
 from dragoman.kernels.workers import Workers
 from dragoman.lm.automaton import LanguageModel
@@ -23,6 +26,7 @@ from dragoman.model.model import Model
 from dragoman.model.sources import (
     Inputs,
     Pair,
+    Source,
     choose_pairs,
     columns_of,
     languages_of,
@@ -43,49 +47,49 @@ def train(
     inputs: Inputs,
     output: AnyPath,
     *,
-    pairs: str | Sequence[str] = (),
-    dev: Inputs = (),
-    mono: Inputs = (),
+    pairs: str | Sequence[str | Pair] | None = None,
+    dev: Inputs | None = None,
+    mono: Inputs | None = None,
     word_characters: Mapping[str, str] | None = None,
     threads: int | None = None,
     progress: Progress | None = None,
 ) -> Model:
     """Trains a model into the folder `output`, reusing the stages there whose inputs are unchanged.
 
-    `inputs`, `dev` and `mono` are files and folders, or lists of strings by language. `pairs` are written
-    "de-en"; without any, every pair that has data is trained. `word_characters` gives, by language, further
+    `inputs`, `dev` and `mono` are files, or lists of strings by language. `pairs` are written "de-en";
+    without any, every pair that has data is trained. `word_characters` gives, by language, further
     characters that join two letters into one word.
     """
     workers = Workers(threads, progress)
-    asked = [pair for pair in (pairs.split(",") if isinstance(pairs, str) else pairs) if pair.strip()]
-    source, dev_source = (open_source(files, asked, workers.progress) for files in (inputs, dev))
+    listed = pairs.split(",") if isinstance(pairs, str) else pairs or ()
+    asked = [pair if isinstance(pair, str) else ":".join(pair) for pair in listed if pair]
+    source, dev_source = (open_source(files, asked, workers.progress) for files in (inputs, dev or ()))
     with drafting(Path(output), workers.progress) as draft:
-        memory = draft.stage("Reading", [source.prints, asked], stages.memory, source.units)
+        memory = _read(draft, "Reading", source, asked)
         trainer = _Trainer(draft, workers, memory.value, choose_pairs(memory.value, asked))
-        more = read_monolingual(mono, trainer.targets)
+        more = read_monolingual(mono or (), trainer.targets)
         if dev:
-            trainer.use_dev_set(
-                draft.stage(
-                    "Reading the dev set", [dev_source.prints, asked], stages.memory, dev_source.units
-                ).value
-            )
+            trainer.use_dev_set(_read(draft, "Reading the dev set", dev_source, asked).value)
         else:
             trainer.cut_dev_set()
         joiners = {resolve(tag, trainer.languages): value for tag, value in (word_characters or {}).items()}
         languages = {
-            tag: trainer.train_language(tag, joiners.get(tag, ""), more.get(tag, []))
+            tag: trainer.train_language(tag, joiners.get(tag, ""), more.lines.get(tag, []))
             for tag in trainer.languages
         }
-        trained = trainer.train_pairs(all_needed=bool(asked))
-        data = [
-            {**file, "role": role}
-            for role, files in (("train", source), ("dev", dev_source))
-            for file in files.prints
-        ]
-        draft.publish(Manifest(languages, trained, memory.file, data))
+        roles = {"train": source.fingerprints, "dev": dev_source.fingerprints, "mono": more.fingerprints}
+        data = [file | {"role": role} for role, files in roles.items() for file in files]
+        draft.publish(Manifest(languages, trainer.train_pairs(all_needed=bool(asked)), memory.file, data))
         if draft.reused:
             workers.progress.note(f"reused {draft.reused} finished stages from an earlier run")
         return Model(output)
+
+
+def _read(draft: Draft, title: str, source: Source, pairs: list[str]) -> Stored[Memory]:
+    readers = fingerprint(
+        open_source.__module__
+    )  # the stage gets its units ready-made, so does not import them
+    return draft.stage(title, [source.fingerprints, pairs, readers], stages.memory, source.units)
 
 
 class _Trainer:
@@ -96,7 +100,7 @@ class _Trainer:
         self._columns = columns_of(memory, self.languages)
         self._dev: dict[str, Column] = {}
         self._texts: dict[str, Stored[stages.Text]] = {}
-        self._lms: dict[str, Stored[list[LanguageModel]]] = {}
+        self._lms: dict[str, Stored[dict[str, LanguageModel]]] = {}
         for language in self.languages:
             if (found := variants_of(memory, language, self.languages)) != [language]:
                 self._note(
@@ -167,7 +171,7 @@ class _Trainer:
         )
         lms = self._lms[target]
         orthographies = halves[source].text.orthography, halves[target].text.orthography
-        parts = Parts(*orthographies, list(tables.value.values()), tuple(lms.value))
+        parts = Parts(*orthographies, list(tables.value.values()), SCORES, lms.value)
         sources, references = self._dev_segments(parts, name)
         tuning = draft.stage(
             f"Tuning {name}",
@@ -179,32 +183,37 @@ class _Trainer:
             workers,
         ).value
         engines = {
-            "phrase": EngineEntry(list(tables.value), tuning.weights, SearchSettings()),
+            "phrase": EngineEntry(list(tables.value), list(SCORES), tuning.weights, SearchSettings()),
             "word": EngineEntry(
-                ["words"], default_weights(len(lms.value)), SearchSettings(distortion_limit=0)
+                ["words"], list(SCORES), default_weights(parts), SearchSettings(distortion_limit=0)
             ),
         }
-        sizes = len(rows[source]), len(tables.value["phrases"].rows)
         return PairEntry(
             source,
             target,
             tables.file,
             engines,
-            *sizes,
-            tuning.tuned,
-            len(sources),
-            tuning.scores,
-            links.file,
+            phrases=len(tables.value["phrases"].rows),
+            segments=len(units),
+            tuned=tuning.tuned,
+            dev_segments=len(sources),
+            dev_scores=tuning.scores,
+            alignment=links.file,
         )
 
     def _dev_segments(self, parts: Parts, name: str) -> tuple[list[Segment], list[Segment]]:
         tokenisers = parts.source.tokeniser, parts.target.tokeniser
-        columns = [self._dev[tokeniser.language] for tokeniser in tokenisers]
+        dev, learnt = (
+            _shared_texts(*(columns[t.language] for t in tokenisers))
+            for columns in (self._dev, self._columns)
+        )
+        ours, theirs = (hash_rows(one) * np.uint64(3) + hash_rows(other) for one, other in (dev, learnt))
+        seen = np.isin(ours, theirs)
+        if seen.any():
+            self._note(f"{name}: skipped {seen.sum():,} dev segments that are in the training data too")
+        rows = np.flatnonzero(~seen)[:_LARGEST_DEV_SET]
         sides = [
-            list(map(tokeniser.segment, column.texts.take(rows[:_LARGEST_DEV_SET]).strings()))
-            for tokeniser, column, rows in zip(
-                tokenisers, columns, columns[0].shared_rows(columns[1]), strict=True
-            )
+            list(map(t.segment, texts.take(rows).strings())) for t, texts in zip(tokenisers, dev, strict=True)
         ]
         lengths = [
             np.array([len(s.pieces) if _has_words(s) else 0 for s in side], np.int64) for side in sides
@@ -215,7 +224,7 @@ class _Trainer:
                 f"{name}: skipped {skipped:,} dev segments that have no words or are too long or lopsided"
             )
         if len(usable) < FEWEST_SENTENCES:
-            cause = f"a dev set of {len(usable)} is too small" if sides[0] else "there is too little data"
+            cause = f"a dev set of {len(usable)} is too small" if len(seen) else "there is too little data"
             self._note(f"{name}: {cause} to tune on, so the default weights stay")
         return [sides[0][row] for row in usable], [sides[1][row] for row in usable]
 
@@ -235,6 +244,11 @@ def usable_rows(
             progress.note(f"{one} and {other}: skipped {count} with {fault} (first at {first})")
         usable &= ~found
     return {language: numbers[usable] for language, numbers in rows.items()}
+
+
+def _shared_texts(one: Column, other: Column) -> tuple[Ragged, Ragged]:
+    ours, theirs = one.shared_rows(other)
+    return one.texts.take(ours), other.texts.take(theirs)
 
 
 def _has_words(segment: Segment) -> bool:

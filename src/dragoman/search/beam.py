@@ -23,6 +23,7 @@ from dragoman.text.vocabulary import END
 class Problem(NamedTuple):
     chart: Chart
     futures: Futures
+    horizons: Array
     lms: LanguageModels
     lm_weights: Array
     distortion_weight: float
@@ -89,7 +90,8 @@ def search(problem: Problem, space: Space, start: int, end: int, width: float) -
 def _expand(problem: Problem, space: Space, parent: int, length: int, sentence_end: int) -> None:
     """Tries every way of translating `length` more words."""
     hypothesis, tally, chart = space.hypotheses[np.uint64(parent)], space.stack.tally[0], problem.chart
-    last_start = min(hypothesis.gap + max(0, problem.distortion_limit - length), sentence_end - length)
+    reach = min(hypothesis.gap + problem.distortion_limit, problem.horizons[hypothesis.gap])
+    last_start = min(max(hypothesis.gap, reach - length), sentence_end - length)
     for start in range(hypothesis.gap, last_start + 1):
         first, last = span_choices(chart, start, length)
         if first == last or not is_legal(hypothesis, start, start + length, problem.distortion_limit):
@@ -148,9 +150,9 @@ def _try(problem: Problem, space: Space, move: _Move, number: int, finishes: boo
         return
     new.rank, new.score, new.future = score + outlook, score, move.future
     new.window, new.gap, new.start = move.window, move.gap, move.start
-    new.choice, new.end = (
-        (0, move.gap) if finishes else (number, move.end)
-    )  # all whole translations recombine
+    new.choice, new.end = number, move.end
+    if finishes:  # all whole translations recombine
+        new.choice, new.end = 0, move.gap
     arc = space.lattice.arcs[np.uint64(tally.arcs)]
     arc.tail, arc.label, arc.score = move.parent, choice.option, score - parent.score
     admit(stack, problem.chart.choices, len(problem.lms), space.lattice.arcs)

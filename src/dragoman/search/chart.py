@@ -28,7 +28,7 @@ _CHOICE = np.dtype(
 )
 
 
-class Weights(NamedTuple):
+class SplitWeights(NamedTuple):
     """The weights in the order of a feature vector."""
 
     options: Array
@@ -49,6 +49,7 @@ class Batch(NamedTuple):
     """Sentences and their options, before any weights."""
 
     offsets: Array  # where each sentence starts
+    horizons: Array  # by position: the next wall, which must wait for all before it, and all after for it
     options: Options
     longest: int  # source phrase
     spans: Ragged  # row `start * longest + length - 1` has that span's options
@@ -56,14 +57,17 @@ class Batch(NamedTuple):
     alone: Array  # [language model, option]: the score without context
 
     @classmethod
-    def of(cls, offsets: Array, options: Options, lms: LanguageModels) -> Self:
+    def of(cls, offsets: Array, walls: Array, options: Options, lms: LanguageModels) -> Self:
         longest = int(options.lengths.max())
         spans = group(options.starts * longest + options.lengths - 1, int(offsets[-1]) * longest)
         steps = np.empty((len(lms), len(options.words.values)), _STEP)
         alone = np.empty((len(lms), len(options.starts)), np.float32)
         for slot, lm in enumerate(lms):
             _score_alone(lm, options.words, steps[slot], alone[slot])
-        return cls(offsets, options, longest, spans, steps, alone)
+        horizons = np.minimum.accumulate(np.where(walls, np.arange(len(walls)), len(walls))[::-1])[
+            ::-1
+        ].copy()
+        return cls(offsets, horizons, options, longest, spans, steps, alone)
 
 
 class Chart(NamedTuple):
@@ -73,7 +77,7 @@ class Chart(NamedTuple):
     steps: Array
 
     @classmethod
-    def of(cls, batch: Batch, weights: Weights, limit: int) -> Self:
+    def of(cls, batch: Batch, weights: SplitWeights, limit: int) -> Self:
         sizes = batch.spans.lengths
         firsts = np.cumsum(np.concatenate([[1], np.minimum(sizes, limit)]))
         chart = cls(np.zeros(firsts[-1], _CHOICE), firsts, batch.longest, batch.steps)
@@ -121,7 +125,7 @@ def _score_alone(lm: LanguageModel, words: Ragged, steps: Array, alone: Array) -
 
 
 @kernel
-def _weigh(features: Array, alone: Array, weights: Weights, scores: Array) -> None:
+def _weigh(features: Array, alone: Array, weights: SplitWeights, scores: Array) -> None:
     for option in range(len(features)):
         total = np.float32(0)
         for feature in range(len(weights.options)):

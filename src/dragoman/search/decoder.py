@@ -8,7 +8,7 @@ from dragoman.kernels.jit import kernel
 from dragoman.kernels.ragged import Array, Ragged
 from dragoman.lm.automaton import LanguageModel, score_token, start_state
 from dragoman.search.beam import Problem, Space, search
-from dragoman.search.chart import Batch, Chart, LanguageModels, Weights, score_in_context
+from dragoman.search.chart import Batch, Chart, LanguageModels, SplitWeights, score_in_context
 from dragoman.search.coverage import Futures, estimate_futures, orientation
 from dragoman.search.lattice import Agenda, Paths, best_paths
 from dragoman.search.options import ORIENTATIONS, Options
@@ -41,7 +41,7 @@ def decode(
     batch: Batch, lms: LanguageModels, vector: Array, settings: SearchSettings, wanted: Array
 ) -> Derivations:
     """Up to `wanted[k]` differently worded derivations for sentence `k`. No sentence is empty."""
-    weights = Weights.split(vector, len(lms))
+    weights = SplitWeights.split(vector, len(lms))
     chart = Chart.of(batch, weights, settings.options_per_span)
     size, lengths = int(batch.offsets[-1]), np.diff(batch.offsets)
     futures = Futures(np.zeros((size + 1, settings.distortion_limit + 1)), np.zeros(size + 1))
@@ -49,7 +49,14 @@ def decode(
     unit = max(float(np.abs(weights.language_models).sum()), float(np.abs(weights.reordering).mean()), 1e-3)
     margins = _WIDTH * unit, _SLACK * unit, _JUMP_COST * unit
     problem = Problem(
-        chart, futures, lms, weights.language_models, weights.distortion, settings.distortion_limit, *margins
+        chart,
+        futures,
+        batch.horizons,
+        lms,
+        weights.language_models,
+        weights.distortion,
+        settings.distortion_limit,
+        *margins,
     )
     space, agenda = Space.room_for(settings.beam, lengths.max()), Agenda.room_for(wanted.max(), lengths.max())
     paths, ends = Paths.room_for(wanted.sum(), int(wanted @ lengths)), np.zeros(len(lengths) + 1, np.int64)

@@ -6,7 +6,7 @@ import numpy as np
 
 from dragoman.kernels.hashing import EMPTY_HASH, Hash, extend_hash, home_slot, next_slot
 from dragoman.kernels.heap import entry, pop, push
-from dragoman.kernels.jit import inline
+from dragoman.kernels.jit import Record, inline
 from dragoman.kernels.ragged import Array, Ragged, row
 
 NONE = -1
@@ -15,6 +15,8 @@ ARC = np.dtype([("tail", "i4"), ("label", "i4"), ("score", "f4"), ("sibling", "i
 # A path's end: its first arc, the rest of it, how much worse it is than the best, and a hash of its words.
 _TAIL = np.dtype([("arc", "i4"), ("rest", "i4"), ("regret", "f8"), ("words", "u8")], align=True)
 _TRIES = 8  # partial paths explored for each path wanted
+_DETOURS = 3  # other arcs that may wait, for each step along a best one
+_SLOTS = 2  # of the table of visits, for each step
 
 
 class Lattice(NamedTuple):
@@ -46,7 +48,8 @@ class Agenda(NamedTuple):
     @classmethod
     def room_for(cls, paths: int, length: int) -> Self:
         steps = _steps(paths, length)
-        return cls(np.empty(4 * steps, _TAIL), np.empty(4 * steps, np.int64), np.empty(2 * steps, np.uint64))
+        room = (1 + _DETOURS) * steps
+        return cls(np.empty(room, _TAIL), np.empty(room, np.int64), np.empty(_SLOTS * steps, np.uint64))
 
 
 def _steps(paths: int, length: int) -> int:
@@ -76,6 +79,36 @@ def _write_path(lattice: Lattice, tails: Array, tail: int, paths: Paths, number:
 
 
 @inline
+def _note(tails: Array, number: int, arc: int, rest: int, regret: float, words: Hash) -> None:
+    tail = tails[number]
+    tail.arc, tail.rest, tail.regret, tail.words = arc, rest, regret, words
+
+
+@inline
+def _queue_detours(lattice: Lattice, node: int, agenda: Agenda, used: int, waiting: int, room: int) -> int:
+    """Notes the node's other arcs beside its best, which is the last tail. Returns how many it noted."""
+    best, count = agenda.tails[used - 1], 0
+    arc = lattice.arcs[best.arc].sibling
+    while arc != NONE and used + count < room:
+        way = lattice.arcs[arc]
+        regret = best.regret + max(lattice.nodes[node].score - lattice.nodes[way.tail].score - way.score, 0.0)
+        _note(agenda.tails, used + count, arc, best.rest, regret, best.words)
+        push(agenda.heap, waiting + count, entry(-regret, used + count))
+        count, arc = count + 1, way.sibling
+    return count
+
+
+@inline
+def _follow(lattice: Lattice, words: Ragged, tail: Record) -> tuple[int, Hash]:
+    """The node that a tail starts from, and the hash of all its words."""
+    way, spelt = lattice.arcs[tail.arc], tail.words
+    spelling = row(words, way.label)
+    for position in range(len(spelling) - 1, -1, -1):
+        spelt = extend_hash(spelt, spelling[position])
+    return way.tail, spelt
+
+
+@inline
 def best_paths(
     lattice: Lattice,
     goal: int,
@@ -91,41 +124,26 @@ def best_paths(
     Paths grow backwards from the goal along best arcs, and the other arcs wait in a heap. One that reaches
     a node with the same words behind it as a better one is dropped, so each result has its own wording.
     """
-    steps = _step_limit(wanted, length)
-    tails, seen = agenda.tails[: 4 * steps], agenda.seen[: 2 * steps]
+    steps, last = _step_limit(wanted, length), done + wanted
+    seen = agenda.seen[: _SLOTS * steps]
     seen[:] = 0
-    node, tail, regret, spelt, used, waiting, last = goal, NONE, 0.0, EMPTY_HASH, 0, 0, done + wanted
-    while steps > 0:
-        steps -= 1
+    node, tail, regret, spelt = goal, NONE, 0.0, EMPTY_HASH
+    used = waiting = 0
+    for _ in range(steps):
         fresh = _first_visit(seen, node, spelt)
         if fresh and node != 0:
-            best = arc = lattice.nodes[node].arc
-            rest, tail = tail, used
-            # The last quarter is kept for best arcs, so that a path once begun can be finished.
-            while arc == best or (arc != NONE and done + 1 < last and 4 * used < 3 * len(tails)):
-                way = lattice.arcs[arc]
-                loss = (
-                    0.0
-                    if arc == best
-                    else lattice.nodes[node].score - lattice.nodes[way.tail].score - way.score
-                )
-                tails[used].arc, tails[used].rest = arc, rest
-                tails[used].regret, tails[used].words = regret + max(loss, 0.0), spelt
-                if arc != best:
-                    push(agenda.heap, waiting, entry(-tails[used].regret, used))
-                    waiting += 1
-                used, arc = used + 1, way.sibling
+            _note(agenda.tails, used, lattice.nodes[node].arc, tail, regret, spelt)
+            tail, room = used, _DETOURS * steps if done + 1 < last else 0
+            detours = _queue_detours(lattice, node, agenda, used + 1, waiting, room)
+            used, waiting = used + 1 + detours, waiting + detours
         else:
             if fresh:
-                _write_path(lattice, tails, tail, paths, done)
+                _write_path(lattice, agenda.tails, tail, paths, done)
                 paths.scores[done] = lattice.nodes[goal].score - regret
                 done += 1
             if done == last or not waiting:
                 break
-            tail = pop(agenda.heap, waiting)
-            waiting -= 1
-        way = lattice.arcs[tails[tail].arc]
-        node, regret, spelt, spelling = way.tail, tails[tail].regret, tails[tail].words, row(words, way.label)
-        for position in range(len(spelling) - 1, -1, -1):
-            spelt = extend_hash(spelt, spelling[position])
+            tail, waiting = pop(agenda.heap, waiting), waiting - 1
+        regret = agenda.tails[tail].regret
+        node, spelt = _follow(lattice, words, agenda.tails[tail])
     return done

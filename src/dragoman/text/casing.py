@@ -1,5 +1,6 @@
 """Letter case. Models see a word as it is written inside a sentence, and the capital comes back after."""
 
+from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -48,15 +49,24 @@ class Casing(NamedTuple):
         words.values[starts] = initial[tokens.key_ids[starts]]
         # WHO is not "who", unless the words around it are in capitals too.
         acronyms = ((capitals > 1) & (capitals <= _LONGEST_ACRONYM) & (exact == UNKNOWN))[tokens.key_ids]
-        if acronyms.any():
-            small = np.array([key != key.upper() for key in tokens.keys])[tokens.key_ids]
-            rows = words.row_numbers()
-            words.values[acronyms & (np.bincount(rows, small) > 0)[rows]] = UNKNOWN
+        for segment in np.unique(words.row_numbers()[acronyms]):
+            span = slice(*words.offsets[segment : segment + 2])
+            keys = tokens.key_ids[span]
+            if not is_shouted([tokens.keys[key] for key in keys], tokens.key_kinds[keys].tolist()):
+                words.values[span][acronyms[span]] = UNKNOWN
         return words
 
     def sentence_starts(self, words: Ragged, kinds: Array) -> Array:
         """By position: whether this is the first word of a sentence."""
         return _sentence_starts(self.roles, words, kinds)
+
+
+def is_shouted(tokens: Sequence[str], kinds: Sequence[int]) -> bool:
+    """Whether a segment is written in capitals, give or take a name."""
+    capitals = sum(len(t) for t, kind in zip(tokens, kinds, strict=True) if t.isupper() and kind == Kind.WORD)
+    return capitals > _LONGEST_ACRONYM and 4 * capitals >= 3 * sum(
+        len(token) for token, kind in zip(tokens, kinds, strict=True) if kind < Kind.MARK
+    )
 
 
 def capitalise(word: str, language: str) -> str:

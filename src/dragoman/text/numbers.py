@@ -19,7 +19,7 @@ _LABEL = re.compile(
     r"|chap(?:ter|itre)|kapitel|cap[ií]t[uo]lo|paragra(?:ph|phe|f|fo)|figure|table|rule"
 )
 _SYMBOLS = (
-    "% ‰ ° mm cm m km mg g kg t ml cl l ms s min h kb mb gb tb hz khz mhz ghz w kw kwh pt px eur usd gbp chf"
+    "% ‰ ° mm cm m km mg g kg t ml cl l ms s min kb mb gb tb hz khz mhz ghz w kw kwh pt px eur usd gbp chf"
 )
 _MEASURES = {
     "length": "millimeter centimeter meter kilometer inch foot mile",
@@ -76,21 +76,21 @@ def respell(tokens: Sequence[str], position: int, source: NumberStyle, target: N
     sign, whole, group, point, fraction = shape.groups()
     if group == source.point and not point and whole.count(group) == 1:  # 1.250 in English
         (whole, fraction), group, point = whole.split(group), None, group
-    if group == source.point or point not in (None, source.point) or _is_label(tokens, position):
+    if group == source.point or point not in (None, source.point):
         return number
-    # Three decimals, left alone, would be read as thousands.
-    plain = point == "." and not group and whole != "0" and len(whole) < 3 and len(fraction) != 3
-    if plain and not _is_measured(tokens, position, source):
-        return number
+    if "." in number and not _is_measured(tokens, position, source):
+        before = [token for token in tokens[max(position - 2, 0) : position] if token not in ".:"] or [""]
+        # Three decimals, left alone, would be read as thousands.
+        bare = not group and len(fraction) != 3
+        may_be_version = bare and (
+            (whole != "0" and len(whole) < 3) or (position > 1 and before[-1].istitle())
+        )
+        if may_be_version or _LABEL.fullmatch(before[-1].lower()):
+            return number
     if group and group != target.group:
         digits = whole.replace(group, "")
         whole = f"{int(digits):,}".replace(",", target.group) if len(digits) < 100 else digits
     return sign + whole + (target.point + fraction if point else "")
-
-
-def _is_label(tokens: Sequence[str], position: int) -> bool:
-    before = [token for token in tokens[max(position - 2, 0) : position] if token not in ".:"]
-    return "." in tokens[position] and bool(before and _LABEL.fullmatch(before[-1].lower()))
 
 
 def _is_measured(tokens: Sequence[str], position: int, style: NumberStyle) -> bool:

@@ -7,32 +7,13 @@ from typing import NamedTuple
 
 import regex
 
-SPACES = (
-    " \t\n\v\f\r\x85\xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u200b"
-    "\u2028\u2029\u202f\u205f\u3000"
-)
-_UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}ーｰ\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_UNSPACED = rf"[[{_UNSPACED_SCRIPTS}]--\p{{P}}]"
-_UNSPACED_RUN = regex.compile(rf"{_UNSPACED}[{_UNSPACED}\p{{M}}]*", regex.V1)
+from dragoman.text.characters import SPACES, UNSPACED, UNSPACED_SCRIPTS
+from dragoman.text.protected import PLACEHOLDER, TAG
+
+_UNSPACED_RUN = regex.compile(rf"{UNSPACED}[{UNSPACED}\p{{M}}]*", regex.V1)
 _MAYBE_UNSPACED = re.compile("[\\u0e00-\\u19ff\\u2e80-\\U0003ffff]")  # far quicker to search for
-_ADDRESS_CHARACTER = rf"[^{SPACES}<>\"()«»“”„\u3001-\u303f\uff01-\uff65{_UNSPACED_SCRIPTS}]"
-_ADDRESS = rf"(?:{_ADDRESS_CHARACTER}|\(\w*\)|(?<=[/=\\]){_UNSPACED}+)+(?<![.,;:!?'’\]])"
-_NAME = r"[A-Za-z_][A-Za-z0-9_]*"
-_PLACEHOLDER = "|".join(
-    [
-        rf"(?:[A-Za-z]{{2,8}}://|www\.|mailto:|[A-Za-z]:\\|\\\\(?=\w)){_ADDRESS}",  # URLs, Windows paths
-        r"(?<![\w/<])[~.]?/[A-Za-z.][\w.-]*(?:/[\w.-]*\w)+/?",  # Unix paths
-        r"[\p{Latin}0-9_][\p{Latin}0-9_.+-]{0,63}+@[\p{Latin}0-9-]+(?:\.[\p{Latin}0-9-]+)+",  # e-mail
-        rf"(?<![0-9])%(?:[0-9]+\$|\(\w+\))?[-+#]?[0-9]*(?:\.[0-9*]+)?(?:{_NAME}%(?!\w)|{_NAME}|@)",  # printf
-        r"(?<![0-9])%[1-9](?![0-9])|%%",
-        r"\{\{[^{}]{1,200}\}\}|\{%[^{}]{1,200}%\}|[$#%]?\{(?:\w+[,:][^{}]{1,80}|[^{}\s]{0,80})\}",
-        rf"\$\({_NAME}\)|\${_NAME}\$?|\[X[0-9]+X\]|&#?[A-Za-z0-9]{{1,30}};|\\[nrt]",
-        r"(?=\p{Emoji_Presentation}|.\ufe0f)\X",
-    ]
-)
-_TAG = r"</?(?:[A-Za-z][\w:.-]*(?:\s[^<>=]{1,200}=[^<>]{1,2000})?\s?/?|[0-9]+/?)>"
-_NUMBER = r"[-−+]?[0-9]+(?:[.,'’ \xa0\u2009\u202f][0-9]+)*"
-_KINDS = regex.compile(f"({_NUMBER})|({_PLACEHOLDER})|({_TAG})", regex.V1)
+_NUMBER = r"[-−+]?\.?[0-9]+(?:[.,'’ \xa0\u2009\u202f][0-9]+)*"
+_KINDS = regex.compile(f"({_NUMBER})|({PLACEHOLDER})|({TAG})", regex.V1 | regex.DOTALL)
 _WORDLIKE = regex.compile(r"[\p{L}\p{N}]")
 _ELIDING = {"fr", "it", "ca", "oc", "co", "rm", "wa", "fur"}  # l'usine is two words
 _WORD_CHARACTERS = {"ca": "·", "fi": ":", "sv": ":", "he": '׳״"', "br": "'’"}
@@ -70,11 +51,6 @@ class Segment(NamedTuple):
             tokens.append(Token(text, end - len(text), end))
         return tokens
 
-    @property
-    def protected(self) -> list[Token]:
-        """The tokens that every translation must have, byte for byte."""
-        return [token for token in self.tokens if kind_of(token.text) >= Kind.PLACEHOLDER]
-
 
 class Tokeniser(NamedTuple):
     language: str
@@ -104,8 +80,8 @@ def _pattern(tokeniser: Tokeniser) -> regex.Pattern[str]:
     if tokeniser.pretokenised:
         return regex.compile(" *[^ ]+")
     language = tokeniser.language.partition("-")[0]
-    letter = rf"[\p{{L}}--[{_UNSPACED_SCRIPTS}]]"
-    stem = rf"[[\p{{L}}\p{{M}}\p{{Nd}}_\u200c\u200d\xad]--[{_UNSPACED_SCRIPTS}]]++"
+    letter = rf"[\p{{L}}--[{UNSPACED_SCRIPTS}]]"
+    stem = rf"[[\p{{L}}\p{{M}}\p{{Nd}}_\u200c\u200d\xad]--[{UNSPACED_SCRIPTS}]]++"
     joiners = regex.escape(_WORD_CHARACTERS.get(language, "") + tokeniser.word_characters, special_only=False)
     joints = [rf"[.{joiners}](?={letter})", r"\.(?=[0-9])"]
     elided = prefix = suffix = "(?!)"
@@ -122,9 +98,10 @@ def _pattern(tokeniser: Tokeniser) -> regex.Pattern[str]:
     choices = [
         r"\p{Latin}++(?=[,;:.?!]?(?: |$))|[,;:.?!](?= |$)",  # most tokens; this spares them the rest
         elided,
-        _PLACEHOLDER,
-        _TAG,
+        PLACEHOLDER,
+        TAG,
         rf"(?:(?<![^{SPACES}(=])[-−+])?(?:{whole})(?:[.,][0-9]+)*",
+        rf"(?<![^{SPACES}(=])[-−+]?\.[0-9]+",
         rf"(?:{letter}\.){{2,}}+(?!{letter})",  # e.g.
         prefix,
         rf"(?<={letter}){suffix}",

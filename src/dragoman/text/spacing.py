@@ -11,6 +11,8 @@ from dragoman.text.tokens import Tokens
 
 _GAPS = (" ", "", "\xa0", "\u202f", "\u2009")
 _WORD, _UNSPACED = Kind.WORD.name, Kind.UNSPACED.name
+_SPACED_KINDS = {_WORD, Kind.NUMBER.name, Kind.PLACEHOLDER.name}
+_SYMBOLS = "&#@*\\_"  # that Unicode counts as punctuation
 _HUG_LEFT, _HUG_RIGHT = ".,;:!?…%/\u2010", "¿¡/\u2010"
 
 
@@ -39,14 +41,16 @@ class Spacing(NamedTuple):
         lefts, rights = symbols[pairs // len(symbols)], symbols[pairs % len(symbols)]
         return cls({f"{a} {b}": _GAPS[gap] for a, b, gap in zip(lefts, rights, usual, strict=True)})
 
-    def knows(self, symbol: str) -> bool:
-        """Whether the corpus shows the symbol beside a word."""
-        return any(
-            f"{symbol} {word}" in self.gaps or f"{word} {symbol}" in self.gaps for word in (_WORD, _UNSPACED)
-        )
+    def governs(self, mark: str) -> bool:
+        """Whether the corpus shows the mark beside a word. Symbols have no house style."""
+        if mark[0] in _SYMBOLS or unicodedata.category(mark[0])[0] != "P":
+            return False
+        return any(f"{mark} {w}" in self.gaps or f"{w} {mark}" in self.gaps for w in (_WORD, _UNSPACED))
 
     def between(self, left: str, right: str) -> str:
         seen = self.gaps.get(f"{left} {right}")
+        if left in _SPACED_KINDS and right in _SPACED_KINDS:
+            return seen or " "
         if seen is not None:
             return seen
         if left == right == _UNSPACED:

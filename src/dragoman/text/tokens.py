@@ -11,7 +11,8 @@ import numpy as np
 
 from dragoman.kernels.jit import kernel
 from dragoman.kernels.ragged import Array, Ragged
-from dragoman.text.segments import SPACES, Kind, Segment, kind_of
+from dragoman.text.characters import SPACES
+from dragoman.text.segments import Kind, Segment, kind_of
 
 # A quotation mark's key says whether it opens or closes, and a hyphen's whether it joins two words.
 # The corpus decides which characters are written for them.
@@ -85,8 +86,8 @@ def _describe(token: str) -> tuple[str, Kind]:
     """A token's key and kind. Carried tokens share a few keys, so that one phrase serves them all."""
     kind = kind_of(token)
     if kind == Kind.NUMBER:
-        # Single digits stay apart, as they decide the plural; long numbers are mostly years.
-        plain = token if len(token) == 1 else "10" if len(token) < 4 else "2000"
+        # One stays apart, as it takes the singular; long numbers are mostly years.
+        plain = token if token == "1" else "10" if len(token) < 4 else "2000"
         return plain if token.isdigit() else "0.5", kind
     if kind > Kind.NUMBER:
         return "<x>" if kind == Kind.TAG else "{}", kind

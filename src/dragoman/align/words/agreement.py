@@ -18,7 +18,7 @@ from dragoman.kernels.jit import kernel
 from dragoman.kernels.ragged import Array
 from dragoman.kernels.workers import Workers
 
-WORD_LETTERS, STEM_LETTERS = 7, 4  # how much of a word's start stands for it
+_STEM_LETTERS = 4
 _WORD_PRIOR, _STEM_PRIOR = 10.0, 3.0  # how many counts the level below is worth
 _SPELLING_BOOST = 100
 _SHARPNESS = np.float32(1.15)  # makes up for the smoothing, which flattens emissions against positions
@@ -42,7 +42,7 @@ class Agreement(Lexical):
 
     def __init__(self, bitext: Bitext, directions: Sequence[int]) -> None:
         self._bitext = bitext
-        stemmed = [classify([word[:STEM_LETTERS] for word in side.types]) for side in bitext.sides]
+        stemmed = [classify([word[:_STEM_LETTERS] for word in side.types]) for side in bitext.sides]
         self._stem_types, self._stems = zip(*stemmed, strict=True)
         self._stem_pairs, self._stem_examples = distinct(pair_keys(*self._pair_stems(slice(None))))
         self._likeness = np.zeros(len(self._stem_pairs), np.float32)

@@ -10,11 +10,15 @@ from dragoman.kernels.ragged import Array, Ragged, group, places_in_rows
 def link_carried(
     links: Links, source: Ragged, target: Ragged, source_contents: Array, target_contents: Array
 ) -> Links:
-    """Gives each carried token one link, to its twin in the other sentence, or none if it has no twin."""
-    plain = (source_contents[links.sources] == 0) & (target_contents[links.targets] == 0)
+    """Gives each carried token one link, to its twin in the other sentence.
+
+    One with no twin keeps its links to plain words, so that "one" beside 1 is not taken for a needless word.
+    """
     here, there = np.flatnonzero(source_contents), np.flatnonzero(target_contents)
     identities = _identities(source, source_contents, here), _identities(target, target_contents, there)
     _, ours, theirs = np.intersect1d(*identities, assume_unique=True, return_indices=True)
+    plain = (source_contents[links.sources] == 0) | (target_contents[links.targets] == 0)
+    plain &= ~np.isin(links.sources, here[ours]) & ~np.isin(links.targets, there[theirs])
     sources = np.concatenate([links.sources[plain], here[ours]], dtype=np.int32)
     targets = np.concatenate([links.targets[plain], there[theirs]], dtype=np.int32)
     return Links(sources, targets)

@@ -67,8 +67,8 @@ class Placement(Component):
     def infer(self, grids: Grids, cells: Array, nulls: Array) -> Posteriors:
         """From emission probabilities, which it may overwrite. Threads call this at once."""
 
-    def collect(self, grids: Grids, evidence: Any) -> None:  # noqa: B027 (not every model counts)
+    def collect(self, grids: Grids, evidence: Any) -> None:
         """Called for one chunk after another."""
 
-    def maximise(self) -> None:  # noqa: B027
+    def maximise(self) -> None:
         pass

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from dragoman.align.words.agreement import WORD_LETTERS, Agreement
+from dragoman.align.words.agreement import Agreement
 from dragoman.align.words.components import Lexical, Placement
 from dragoman.align.words.fertility.models import Model3, Model4, Model5
 from dragoman.align.words.grid import Bitext
@@ -16,11 +16,10 @@ class Method(NamedTuple):
     lexical: Callable[[Bitext, Sequence[int]], Lexical]
     schedule: tuple[tuple[type[Placement], int], ...]  # each with its number of passes
     joint: bool = False  # whether it needs both directions
-    letters: int | None = None  # how much of a word's start it sees
 
 
 METHODS = {
-    "agreement": Method(Agreement, ((Model1, 2), (Hmm, 3)), joint=True, letters=WORD_LETTERS),
+    "agreement": Method(Agreement, ((Model1, 2), (Hmm, 3)), joint=True),
     "diagonal": Method(SparseTables, ((Diagonal, 4),)),
     "ibm1": Method(Tables, ((Model1, 5),)),
     "ibm2": Method(Tables, ((Model1, 5), (Model2, 5))),

@@ -18,7 +18,7 @@ from dragoman.kernels.tally import Tally
 from dragoman.kernels.workers import Workers
 from dragoman.progress import Progress
 
-FORMAT = 2  # raise it when any method's parameters change their meaning
+FORMAT = 1  # raise it when any method's parameters change their meaning
 
 
 class WordAligner(NamedTuple):

@@ -45,7 +45,8 @@ def _tokens(side: Words, other: Words, links: Links, lexicon: Lexicon) -> Array:
     tokens["lexical"][places] = np.log(
         lexicon.token_probabilities(other.words.values, side.words.values, links.reversed())
     )
-    tokens["barrier"][places] = side.carried & (np.bincount(links.sources, minlength=len(places)) == 0)
+    twins = np.bincount(links.sources, other.carried[links.targets], len(places))
+    tokens["barrier"][places] = side.carried & (twins == 0)
     here = np.concatenate([places[links.sources], _marker_places(side.words)])
     _add_links(here, np.concatenate([other_places[links.targets], _marker_places(other.words)]), tokens)
     return tokens

@@ -9,22 +9,35 @@ from dragoman.engines.base import Request, Translation
 from dragoman.engines.phrase.explaining import explain
 from dragoman.engines.phrase.table import PhraseTable
 from dragoman.kernels.ragged import Array, Ragged
+from dragoman.lm.automaton import LanguageModel
 from dragoman.search.chart import Batch, LanguageModels
 from dragoman.search.decoder import SEARCH_FEATURES, Derivations, SearchSettings, decode, features_of
 from dragoman.search.options import ORIENTATIONS, Options
 from dragoman.text.orthography import Orthography
 from dragoman.text.tokens import Tokens
+from dragoman.text.walls import walls
 from dragoman.text.writing import Drafts, Writer
 from dragoman.tune.tuner import Weights
 
 COUNT_FEATURES = ("words", "phrases", "unknown")
+WORD_MODEL, CLASS_MODEL = "language model", "class model"
 
 
 class Parts(NamedTuple):
     source: Orthography
     target: Orthography
     tables: Sequence[PhraseTable]  # each serves only the words that those before it cannot translate alone
-    lms: LanguageModels
+    scores: Sequence[str]  # the names of the tables' columns
+    language_models: dict[str, LanguageModel]  # by the name of their feature
+
+    @property
+    def lms(self) -> LanguageModels:
+        return tuple(self.language_models.values())
+
+    @property
+    def features(self) -> list[str]:
+        """In the order of the search's vectors."""
+        return [*self.scores, *COUNT_FEATURES, *SEARCH_FEATURES, *self.language_models]
 
     def batch(self, tokens: Tokens) -> Batch:
         """The options of segments that are not empty."""
@@ -39,7 +52,8 @@ class Parts(NamedTuple):
             found.append(_counted(options._replace(starts=positions[options.starts]), unknown=False))
             lacking[found[-1].starts[options.lengths == 1]] = False
         found.append(_counted(self._copies(tokens, np.flatnonzero(lacking)), unknown=True))
-        return Batch.of(words.offsets, Options.concatenate(found), self.lms)
+        fixed = np.zeros_like(lacking) if self.source.tokeniser.pretokenised else walls(tokens)
+        return Batch.of(words.offsets, fixed, Options.concatenate(found), self.lms)
 
     def _copies(self, tokens: Tokens, positions: Array) -> Options:
         words = self.target.vocabulary.ids(tokens.keys[key] for key in tokens.key_ids[positions])
@@ -52,16 +66,11 @@ class Parts(NamedTuple):
         )
 
 
-def feature_names(scores: Sequence[str], lms: int) -> list[str]:
-    """In the order in which an engine's weights must be."""
-    models = [f"language model {number}" if number > 1 else "language model" for number in range(1, lms + 1)]
-    return [*scores, *COUNT_FEATURES, *SEARCH_FEATURES, *models]
-
-
 class PhraseEngine:
     def __init__(self, name: str, parts: Parts, weights: Weights, settings: SearchSettings) -> None:
-        self.name, self.parts, self.weights, self.settings = name, parts, weights, settings
-        self._vector = np.array(list(weights.values()))
+        self.name, self.parts, self.settings = name, parts, settings
+        self.weights = {feature: weights[feature] for feature in parts.features}
+        self._vector = np.array(list(self.weights.values()))
         self._writer = Writer(parts.source, parts.target)
 
     def translate(self, requests: Sequence[Request]) -> list[list[Translation]]:

@@ -44,8 +44,8 @@ def phrase_table(source: Array, target: Array, workers: Workers) -> PhraseTable:
     return PhraseTable.of(*words, rows.array(), scores.array(), reorderings.array(), KEPT_TRANSLATIONS)
 
 
-def word_table(lexicon: Lexicon) -> PhraseTable:
-    """The lexicon's word translations, as phrases of one word."""
+def word_table(lexicon: Lexicon, source_carried: Array, target_carried: Array) -> PhraseTable:
+    """The lexicon as phrases of one word. Only a carried word translates a carried one."""
     sources, targets, counts = lexicon
     rows = np.zeros(len(counts), ROW)
     rows["source_start"], rows["target_start"] = sources, targets
@@ -57,6 +57,7 @@ def word_table(lexicon: Lexicon) -> PhraseTable:
         rows["counts"], np.log(np.column_stack([lexicon.reversed().probabilities(), lexicon.probabilities()]))
     )
     linked = lexicon.linked()
+    linked = linked[source_carried[sources[linked]] == target_carried[targets[linked]]]
     kept = linked[_best_translations(sources[linked], scores[linked])]
     words = np.arange(max(lexicon.sources.max(), lexicon.targets.max()) + 1, dtype=np.int32)
     return PhraseTable.of(

@@ -44,14 +44,9 @@ class PhraseTable(NamedTuple):
         reorderings: Array,
         offered: int,
     ) -> Self:
-        starts, lengths = rows["source_start"], rows["source_length"]
-        firsts = np.flatnonzero(
-            np.append(len(rows) > 0, (starts[1:] != starts[:-1]) | (lengths[1:] != lengths[:-1]))
-        )
+        firsts, longest = first_rows(rows), int(rows["source_length"].max(initial=1))
         slots = np.zeros(len(firsts) * 2 + 1, np.uint32)
-        table = cls(
-            source_words, target_words, rows, scores, reorderings, slots, int(lengths.max(initial=1)), offered
-        )
+        table = cls(source_words, target_words, rows, scores, reorderings, slots, longest, offered)
         _index(table, firsts)
         return table
 
@@ -73,6 +68,14 @@ class PhraseTable(NamedTuple):
             features=self.scores.take(numbers, axis=0),
             reordering=self.reorderings.take(rows["reordering"], axis=0),
         )
+
+
+def first_rows(rows: Array) -> Array:
+    """Where each source phrase's rows start."""
+    starts, lengths = rows["source_start"], rows["source_length"]
+    return np.flatnonzero(
+        np.append(len(rows) > 0, (starts[1:] != starts[:-1]) | (lengths[1:] != lengths[:-1]))
+    )
 
 
 @view

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dragoman.engines.phrase.engine import Parts, feature_names, words_of
-from dragoman.engines.phrase.table import SCORES
+from dragoman.engines.phrase.engine import CLASS_MODEL, Parts, words_of
 from dragoman.kernels.ragged import Array, Ragged
 from dragoman.kernels.workers import Workers, chunks
 from dragoman.metrics import bleu
@@ -16,13 +15,34 @@ from dragoman.text.vocabulary import UNKNOWN
 from dragoman.tune.tuner import Candidates, Weights, tune
 
 _CHUNK_TOKENS = 500
+# Near the middle of what tuning finds on corpora of 1,500 to 30,000 segments.
+_DEFAULTS = {
+    "p(source|target)": 0.6,
+    "lex(source|target)": 0.6,
+    "p(target|source)": 0.9,
+    "lex(target|source)": 0.15,
+    "rarity": 1.5,
+    "words": 1.0,
+    "phrases": 0.2,
+    "unknown": -8.0,
+    "distortion": 0.4,
+    "monotone before": 0.6,
+    "swap before": 0.5,
+    "jump before": 0.9,
+    "monotone after": 0.8,
+    "swap after": 0.3,
+    "jump after": 0.8,
+    CLASS_MODEL: 0.5,
+}
 
 
-def default_weights(lms: int) -> Weights:
-    table = [0.6, 0.6, 0.9, 0.15, 1.5]
-    words, phrases, unknown = 1.0, 0.2, -8.0
-    values = [*table, words, phrases, unknown, 0.4, 0.6, 0.5, 0.9, 0.8, 0.3, 0.8, *[1 / lms] * lms]
-    return dict(zip(feature_names(SCORES, lms), values, strict=True))
+def default_weights(parts: Parts) -> Weights:
+    """The models of words share a weight of 1."""
+    word_models = [name for name in parts.language_models if name != CLASS_MODEL]
+    weights = _DEFAULTS | dict.fromkeys(word_models, 1 / len(word_models))
+    if CLASS_MODEL in parts.language_models:
+        weights["words"] += 1  # makes up for what another model charges for a word
+    return {name: weights[name] for name in parts.features}
 
 
 def tuned_weights(
@@ -46,7 +66,7 @@ def tuned_weights(
 
         return Candidates.concatenate(list(workers.map(decode_run, range(len(runs)))))
 
-    return tune(default_weights(len(parts.lms)), decode_all, bleu.score, workers.progress)
+    return tune(default_weights(parts), decode_all, bleu.score, workers.progress)
 
 
 def _prepare(parts: Parts, sources: Sequence[Segment], references: Sequence[Segment]) -> tuple[Batch, Ragged]:
