@@ -94,9 +94,9 @@ class Moses:
 
     def _make_tables(self) -> None:
         self._shell(
-            f"perl {self.scripts}/training/train-model.perl -first-step 4 -last-step 7 -root-dir . -corpus clean"
-            f" -f {self.source} -e {self.target} -alignment grow-diag-final-and -reordering msd-bidirectional-fe"
-            f" -parallel -cores {self.threads} -sort-buffer-size 2G"
+            f"perl {self.scripts}/training/train-model.perl -first-step 4 -last-step 7 -root-dir ."
+            f" -corpus clean -f {self.source} -e {self.target} -alignment grow-diag-final-and"
+            f" -reordering msd-bidirectional-fe -parallel -cores {self.threads} -sort-buffer-size 2G"
         )
         self._inline_reordering()
         self._shell(

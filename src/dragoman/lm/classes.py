@@ -40,8 +40,8 @@ def class_model(
 ) -> LanguageModel:
     """Scores the sequence of the words' classes, which carries agreement over to words that are rare."""
     of_word = word_classes(sentences, words, classes)
-    levels = estimate(sentences.with_values(of_word[sentences.values]), classes + _FIXED, order, progress)
-    lm = LanguageModel.compile(levels)
+    text = sentences.with_values(of_word[sentences.values])
+    lm = LanguageModel.compile(estimate(text, classes + _FIXED, order, progress, quiet=True))
     return lm._replace(tokens=lm.tokens[of_word])
 
 

@@ -23,8 +23,14 @@ class Pruning(NamedTuple):
 
 
 def estimate(
-    sentences: Ragged, vocabulary_size: int, order: int, progress: Progress, pruning: Pruning | None = None
+    sentences: Ragged,
+    vocabulary_size: int,
+    order: int,
+    progress: Progress,
+    pruning: Pruning | None = None,
+    quiet: bool = False,
 ) -> list[Level]:
+    """`quiet` is for tokens other than words, whose counts often allow no discounts to be fitted."""
     progress.expect(2 * order)
     counted = []
     for ngrams in count_ngrams(with_markers(sentences).values, vocabulary_size, order):
@@ -47,7 +53,7 @@ def estimate(
         levels.append(Level(*ngrams[:3], np.log(lower), np.zeros(len(lower), np.float32)))
         progress.advance()
     levels[0].scores[~kept[0]], levels[0].scores[BEGIN] = -np.inf, 0
-    if fallbacks:
+    if fallbacks and not quiet:
         orders = ", ".join(fallbacks)
         progress.note(
             f"the text is too small or repetitive to fit discounts for order {orders}; using standard ones"
