@@ -95,3 +95,12 @@ def test_a_real_corpus_and_its_progress(data):
     assert list(units[0].texts) == ["cs", "de", "en", "fr"]
     assert len(done) > 3
     assert sum(done) == sum(expected)
+
+
+def test_files_of_one_name_get_different_origins(tmp_path, notes):
+    names = ["a/x/terms.tsv", "b/x/terms.tsv", "c/terms.tsv", "c/other.tsv", "c/train.de", "d/train.de"]
+    for name in [*names, "c/train.en", "d/train.en"]:
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text("de\ten\nTür\tdoor\n", "utf-8")
+    origins = {unit.origin for unit in read_units([tmp_path], None, notes)}
+    assert origins == {name.replace("c/other", "other") for name in names}

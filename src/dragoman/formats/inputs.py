@@ -56,10 +56,11 @@ def read_units(paths: Iterable[AnyPath], pair: tuple[str, str] | None, progress:
     sources = _sources(input_files(paths), pair, progress)
     sizes = [sum(path.stat().st_size for path in source.paths if path.is_file()) for source in sources]
     progress.expect(sum(sizes))
-    for source, size in zip(sources, sizes, strict=True):
-        count = 0
+    origins = _origins([source.paths[0] for source in sources])
+    for source, size, origin in zip(sources, sizes, origins, strict=True):
+        count, renamed = 0, origin != source.paths[0].name
         for count, unit in enumerate(source.units, 1):
-            yield unit
+            yield unit._replace(origin=origin) if renamed else unit
             if not count % _UNITS_A_STEP:
                 # An estimate of the bytes read, since compression and markup hide the true number.
                 step = min(_UNITS_A_STEP * 100 * len(source.paths), size // 20)
@@ -68,6 +69,14 @@ def read_units(paths: Iterable[AnyPath], pair: tuple[str, str] | None, progress:
         progress.advance(size)
         if not count:
             progress.note(f"{source.paths[0]}: there are no translations in it")
+
+
+def _origins(paths: list[Path]) -> list[str]:
+    """Each file's name, after as many of its folders as tell it from the others."""
+    parts = [(*path.parent.resolve().parts[1:], path.name) for path in paths]
+    endings = [[own[-depth:] for depth in range(1, len(own) + 1)] for own in parts]
+    uses = Counter(ending for own in endings for ending in own)
+    return ["/".join(next((ending for ending in own if uses[ending] == 1), own[-1])) for own in endings]
 
 
 def _folder_files(folder: Path) -> Iterator[Path]:
