@@ -90,7 +90,7 @@ class Numbering:
     def keys(self) -> Array:
         """The keys, by number."""
         keys = np.empty(self.size + 1, np.uint64)
-        keys[self.slots["ordinal"]] = self.slots["key"]
+        _list_keys(self.slots, keys)
         return keys[1:]
 
 
@@ -143,6 +143,12 @@ def _move(crowded: Array, slots: Array) -> None:
     for old in range(len(crowded)):
         if crowded[old].ordinal:
             slots[_find_slot(slots, crowded[old].key)] = crowded[old]
+
+
+@kernel
+def _list_keys(slots: Array, keys: Array) -> None:
+    for slot in range(len(slots)):
+        keys[slots[slot].ordinal] = slots[slot].key
 
 
 @kernel

@@ -12,11 +12,13 @@ import numpy as np
 
 from dragoman.kernels.hashing import Numbering, hash_rows, look_up, pair_key
 from dragoman.kernels.jit import kernel, view
+from dragoman.kernels.machine import prefetch
 from dragoman.kernels.ragged import Array, Ragged, row
 from dragoman.kernels.workers import Workers, chunks
 
 FORWARD, BACKWARD = 0, 1  # which side is given: the source, or the target
-_CHUNK_CELLS = 1 << 18
+_LOOKAHEAD = 64
+_CHUNK_CELLS = 1 << 17
 _KEPT_CELLS = 1 << 27  # grids past these are resolved again on each pass, which bounds memory
 
 
@@ -59,23 +61,23 @@ class Bitext:
             Grids(source.words.cut(rows), target.words.cut(rows), np.append(0, np.cumsum(sizes[rows])))
             for rows in chunks(sizes, _CHUNK_CELLS)
         ]
-        self._numbering = Numbering(min(int(sizes.sum()) // 8, 1 << 22))
-        self._kept: list[Array] = []
-        total = 0
-        for keys in workers.map(_keys, self.chunks):
+        self._numbering = Numbering(min(int(sizes.sum()) // 12, 1 << 24))
+        ends = np.cumsum([0, *(grids.offsets[-1] for grids in self.chunks)])
+        ends = ends[ends <= _KEPT_CELLS]
+        self._kept = Ragged(np.empty(ends[-1], np.int32), ends)  # one array, which gets large pages
+        for chunk, keys in enumerate(workers.map(_keys, self.chunks)):
             cells = self._numbering.add(keys)
-            total += len(cells)
-            if total <= _KEPT_CELLS:
-                self._kept.append(cells)
+            if chunk < self._kept.rows:
+                self.cells(chunk)[:] = cells
         keys = self._numbering.keys()
         self.pair_words = (keys >> 32).astype(np.int32), keys.astype(np.int32)  # by side, then by pair
-        if len(self._kept) == len(self.chunks):
+        if self._kept.rows == len(self.chunks):
             del self._numbering
 
     def cells(self, chunk: int) -> Array:
         """The chunk's word pairs, facing forward."""
-        if chunk < len(self._kept):
-            return self._kept[chunk]
+        if chunk < self._kept.rows:
+            return self._kept.cut(slice(chunk, chunk + 1)).values
         return look_up(self._numbering.slots, _keys(self.chunks[chunk]))
 
 
@@ -112,6 +114,7 @@ def transposed(grids: Grids, cells: Array) -> Array:
 @kernel
 def add_counts(numbers: Array, amounts: Array, counts: Array) -> None:
     for position in range(len(numbers)):
+        prefetch(counts, numbers[min(position + _LOOKAHEAD, len(numbers) - 1)])
         counts[np.uint32(numbers[position])] += amounts[position]
 
 

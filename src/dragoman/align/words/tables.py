@@ -13,21 +13,28 @@ from dragoman.kernels.workers import Workers
 
 # Emissions for words that training never saw. A new word most likely translates another new word.
 _NEW_FROM_NEW, _KNOWN_FROM_NEW, _NEW_FROM_KNOWN = 1e-2, 1e-7, 1e-4
+_NEGLIGIBLE = 0.02  # a count that the sparse prior turns into less than 1e-21
 
 
 class Tables(Lexical):
     """Maximum-likelihood estimates."""
 
     LEAST_SAVED = float(LEAST_PROBABILITY)
+    CONCENTRATION = 0.0
 
     def __init__(self, bitext: Bitext, directions: Sequence[int]) -> None:
         self._bitext, self._directions = bitext, directions
-        self.values = {}
-        for direction in directions:
+        self.values, self._counts = {}, {}
+        # A pair's two directions lie side by side, so that one fetch from memory serves both.
+        shape = len(bitext.pair_words[0]), len(directions)
+        for direction, values, counts in zip(
+            directions, np.empty(shape, np.float32).T, np.zeros(shape).T, strict=True
+        ):
             words = len(bitext.sides[1 - direction].types)
-            self.values[f"pairs {direction}"] = np.full(len(bitext.pair_words[0]), 1 / words, np.float32)
+            values[:] = 1 / words
+            self.values[f"pairs {direction}"], self._counts[f"pairs {direction}"] = values, counts
             self.values[f"nulls {direction}"] = np.full(words, 1 / words, np.float32)
-        self._counts = {name: np.zeros(len(values)) for name, values in self.values.items()}
+            self._counts[f"nulls {direction}"] = np.zeros(words)
         for side, (_, types) in enumerate(bitext.sides):
             self.values[f"known {side}"] = np.ones(len(types), np.float32)
 
@@ -69,26 +76,14 @@ class Tables(Lexical):
                 if name.startswith("pairs")
                 else np.zeros(len(counts), np.int32)
             )
-            np.maximum(
-                self._estimate(counts, givens), LEAST_PROBABILITY, out=self.values[name], casting="same_kind"
-            )
-            counts[:] = 0
-
-    def _estimate(self, counts: Array, givens: Array) -> Array:
-        return counts / (np.bincount(givens, counts) + 1e-30)[givens]
+            totals = np.zeros(givens.max() + 1)
+            _estimate(counts, givens, self.CONCENTRATION, totals, self.values[name])
 
 
 class SparseTables(Tables):
     """Variational Bayes under a sparse Dirichlet prior, which keeps rare words from collecting links."""
 
     CONCENTRATION = 0.01
-
-    def _estimate(self, counts: Array, givens: Array) -> Array:
-        counts += self.CONCENTRATION
-        totals = np.bincount(givens, counts)
-        _soften(counts)
-        _soften(totals)
-        return counts / totals[givens]
 
 
 @inline
@@ -100,6 +95,14 @@ def _exp_digamma(x: float) -> float:
 
 
 @kernel
-def _soften(counts: Array) -> None:
-    for position in range(len(counts)):
-        counts[position] = _exp_digamma(counts[position])
+def _estimate(counts: Array, givens: Array, prior: float, totals: Array, probabilities: Array) -> None:
+    """Clears the counts for the next pass."""
+    for pair in range(len(counts)):
+        totals[givens[pair]] += counts[pair] + prior
+    for given in range(len(totals)):
+        totals[given] = 1 / ((_exp_digamma(totals[given]) if prior else totals[given]) + 1e-30)
+    for pair in range(len(counts)):
+        count = counts[pair] + prior
+        if prior:  # most counts are too small to matter
+            count = _exp_digamma(count) if count > _NEGLIGIBLE else 0.0
+        probabilities[pair], counts[pair] = max(count * totals[givens[pair]], LEAST_PROBABILITY), 0
