@@ -22,6 +22,10 @@ if TYPE_CHECKING:
     from dragoman.lm.training import train_lm as train_lm
     from dragoman.metrics.links import score_links as score_links
     from dragoman.metrics.scoring import score as score
+    from dragoman.model.corpora.cleaning import clean_corpus as clean_corpus
+    from dragoman.model.corpora.selecting import select_corpus as select_corpus
+    from dragoman.model.corpora.splitting import split_corpus as split_corpus
+    from dragoman.model.corpora.statistics import corpus_stats as corpus_stats
     from dragoman.model.dictionary import lexicon as lexicon
     from dragoman.model.exporting import export_moses as export_moses
     from dragoman.model.importing import import_moses as import_moses
@@ -38,6 +42,8 @@ _HOMES = {
     "Translation": "engines.base",
     "WordAligner": "align.words.trained",
     "align_words": "align.words.aligning",
+    "clean_corpus": "model.corpora.cleaning",
+    "corpus_stats": "model.corpora.statistics",
     "draw_links": "views.alignment",
     "export_moses": "model.exporting",
     "fit_lm_weights": "lm.interpolation",
@@ -50,6 +56,8 @@ _HOMES = {
     "load_lm": "lm.model",
     "score": "metrics.scoring",
     "score_links": "metrics.links",
+    "select_corpus": "model.corpora.selecting",
+    "split_corpus": "model.corpora.splitting",
     "stream_word_links": "align.words.aligning",
     "symmetrise_links": "align.words.link_files",
     "train": "model.training",

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from dragoman.cli import aligning, lexicon, lm, models, scoring, translating
+from dragoman.cli import aligning, corpus, lexicon, lm, models, scoring, translating
 from dragoman.errors import DragomanError
 
 app = typer.Typer(
@@ -29,6 +29,7 @@ importers.command("moses")(models.import_moses)
 app.add_typer(importers, name="import")
 app.command()(models.export)
 app.add_typer(aligning.app, name="align")
+app.add_typer(corpus.app, name="corpus")
 app.command()(lexicon.lexicon)
 app.add_typer(lm.app, name="lm")
 

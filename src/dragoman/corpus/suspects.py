@@ -37,11 +37,10 @@ def untranslated(source: Side, target: Side) -> Array:
         for side, own, numbers in zip(sides, copied, shared, strict=True)
     ]
     for at, (side, own, numbers) in enumerate(zip(sides, copied, shared, strict=True)):
-        # Carried tokens have keys such as <x>, which are no words.
-        is_word = np.array([word[:1].isalpha() for word in side.types])
+        is_word = lettered(side)
         native = is_word & (uses[at] > _LOPSIDED * uses[1 - at])[numbers]
         plain = native & np.array([word == word.lower() for word in side.types])  # names have capitals
-        words, natives, plains = (_totals(own, kind) for kind in (is_word, native, plain))
+        words, natives, plains = (totals(own, kind) for kind in (is_word, native, plain))
         prose = (words >= _FEWEST_WORDS) & (words >= _PROSE_SHARE * own.lengths)
         found[copies] |= prose & (2 * natives > words) & (plains >= 2)
     return found
@@ -73,10 +72,19 @@ def misaligned(alignments: Alignments, source: Ragged, target: Ragged) -> Array:
     return found
 
 
+def lettered(side: Side) -> Array:
+    """By word: whether it is one, and not a mark, a number or a key such as <x>."""
+    return np.array([word[:1].isalpha() for word in side.types], np.bool_)
+
+
+def totals(sentences: Ragged, by_word: Array) -> Array:
+    return sentences.with_values(by_word[sentences.values]).sums()
+
+
 def _copies(sides: tuple[Side, Side], letters: list[Ragged]) -> Array:
     """The pairs whose sides spell the same, wherever each language's tokeniser cuts them."""
     sizes = [
-        _totals(side.words, own.lengths.astype(np.int32)) for side, own in zip(sides, letters, strict=True)
+        totals(side.words, own.lengths.astype(np.int32)) for side, own in zip(sides, letters, strict=True)
     ]
     rows, hashes = np.flatnonzero(sizes[0] == sizes[1]), []
     for side, own in zip(sides, letters, strict=True):
@@ -89,11 +97,7 @@ def _counts(sentences: Ragged, words: int = 0) -> Array:
     return np.bincount(sentences.values, minlength=words)
 
 
-def _totals(sentences: Ragged, by_word: Array) -> Array:
-    return sentences.with_values(by_word[sentences.values]).sums()
-
-
 def _surprise(sentences: Ragged) -> Array:
     """By sentence: the mean negative log-frequency of its words."""
     by_word = np.log(len(sentences.values) / _counts(sentences).clip(1), dtype=np.float32)
-    return _totals(sentences, by_word) / sentences.lengths
+    return totals(sentences, by_word) / sentences.lengths

@@ -99,6 +99,11 @@ def read_lines(path: AnyPath) -> list[str]:
     return lines
 
 
+def encode_lines(text: str) -> bytes:
+    """UTF-8 in which a CR before a line feed survives, although readers take CRLF for LF."""
+    return text.replace("\r\n", "\r\r\n").encode(errors="replace")
+
+
 @contextmanager
 def write_atomically(path: AnyPath) -> Iterator[BinaryIO]:
     """A file that replaces `path` only if the block succeeds. The suffix .gz or .xz compresses it."""

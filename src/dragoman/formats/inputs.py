@@ -14,8 +14,11 @@ from dragoman.formats.lines import column_languages, language_of, pair_of, read_
 from dragoman.formats.tables import read_table
 from dragoman.formats.units import Unit
 from dragoman.progress import Progress
+from dragoman.text.languages import family
 
 _HIDDEN = (".", "~$", "__MACOSX")
+# Tables that are written beside a corpus, and must not be learnt from along with it.
+REJECTS, SCORES = "-rejects.tsv", "-scores.tsv"
 _START_BYTES = 1 << 14
 _UNITS_A_STEP = 4096
 
@@ -53,7 +56,22 @@ def input_files(paths: Iterable[AnyPath]) -> list[Path]:
 
 def read_units(paths: Iterable[AnyPath], pair: tuple[str, str] | None, progress: Progress) -> Iterator[Unit]:
     """The units of all inputs. `pair` names the two columns of files that do not name their languages."""
-    sources = _sources(input_files(paths), pair, progress)
+    yield from _units(_sources(input_files(paths), pair, progress), progress)
+
+
+def read_one_language(files: list[Path], progress: Progress) -> Iterator[Unit] | None:
+    """The lines as units, if all the files are plain text in the same language."""
+    kinds = _kinds(files)
+    if list(kinds.values()) == [_Kind.UNKNOWN]:
+        message = "not a known input; give translations, or plain text that is named like NAME.en"
+        raise DragomanError(message, files[0])
+    if set(kinds.values()) != {_Kind.LINES} or len({family(language_of(path) or "") for path in files}) > 1:
+        return None
+    sources = [_Source([path], read_line_files({language_of(path) or "": path})) for path in files]
+    return _units(sources, progress)
+
+
+def _units(sources: list[_Source], progress: Progress) -> Iterator[Unit]:
     sizes = [sum(path.stat().st_size for path in source.paths if path.is_file()) for source in sources]
     progress.expect(sum(sizes))
     origins = _origins([source.paths[0] for source in sources])
@@ -82,7 +100,8 @@ def _origins(paths: list[Path]) -> list[str]:
 def _folder_files(folder: Path) -> Iterator[Path]:
     for path in sorted(folder.rglob("*")):
         hidden = any(part.startswith(_HIDDEN) for part in path.relative_to(folder).parts)
-        if not hidden and path.is_file() and _kind(path) is not _Kind.UNKNOWN:
+        report = path.name.endswith((REJECTS, SCORES))
+        if not hidden and not report and path.is_file() and _kind(path) is not _Kind.UNKNOWN:
             yield path
 
 

@@ -2,10 +2,18 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 
 from dragoman.errors import DragomanError
-from dragoman.formats.files import AnyPath, display_name, plain_name, read_lines
+from dragoman.formats.files import (
+    AnyPath,
+    display_name,
+    encode_lines,
+    plain_name,
+    read_lines,
+    write_atomically,
+)
 from dragoman.formats.units import Unit
 from dragoman.text.languages import as_tag, normalise, parse_pair
 
@@ -81,3 +89,11 @@ def read_line_files(files: Mapping[str, Path]) -> Iterator[Unit]:
         if row[0].strip() or "".join(row).strip():
             # The lengths are equal already, and a keyword would slow this loop.
             yield Unit(dict(zip(languages, row)), origin, line)  # noqa: B905
+
+
+def write_line_files(files: Mapping[str, Path], units: Sequence[Unit]) -> None:
+    """No file is replaced until all are written. A text that a unit lacks is an empty line."""
+    with ExitStack() as stack:
+        for language, path in files.items():
+            stream = stack.enter_context(write_atomically(path))
+            stream.writelines(encode_lines(unit.texts.get(language, "") + "\n") for unit in units)

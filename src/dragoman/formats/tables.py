@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import chain, islice
@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dragoman.errors import DragomanError
-from dragoman.formats.files import plain_name, read_text
+from dragoman.formats.files import encode_lines, plain_name, read_text, write_atomically
 from dragoman.formats.lines import column_languages, language_code, pair_of
 from dragoman.formats.units import Unit
 from dragoman.progress import Progress
@@ -24,11 +24,16 @@ _SOURCE = re.compile(r"(source|src|original)([ _-]?(text|term|segment|sentence|s
 _TARGET = re.compile(r"(target|tgt|trg|translation)([ _-]?(text|term|segment|sentence|string))?")
 _KEY_HEADINGS = ("key", "id", "tuid", "context")
 # Known not to be languages, which spares loading every native name.
-_USUAL_EXTRA = re.compile(r"(key|tuid|context|comment|note|status|domain|definition|date)s?")
+_USUAL_EXTRA = re.compile(
+    r"(key|tuid|context|comment|note|status|domain|definition|date|reason|language|origin|line|score)s?"
+)
 _ALSO_NUMBERING = ("id", "no")  # Indonesian and Norwegian, or an identifier and a number
 _IDENTIFIER = re.compile(r"\S*(\d|_|\w[./:]\w|[a-z][A-Z])\S*")
 _QUOTED_CELL = re.compile(r'(?<![^\t\n])"((?:[^"]++|"")*+)"(?![^\t\n])')
 _TSV_CELL = re.compile(_QUOTED_CELL.pattern + r"|[^\t\n]*")
+_QUOTED_HEADER = re.compile(r'"[\w ()-]+"(\t"[\w ()-]+")+\n')
+_NEEDS_QUOTES = re.compile(r'["\t\r\n]|^ ')
+FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
 class _Row(NamedTuple):
@@ -61,6 +66,44 @@ def read_table(path: Path, pair: tuple[str, str] | None, progress: Progress) -> 
         texts = {language: cells[column] for language, column in columns.items()}
         if any(texts.values()):
             yield Unit(texts, origin, line, "", "" if key is None else cells[key])
+
+
+def write_table(
+    path: Path, languages: Sequence[str], units: Sequence[Unit], before: Mapping[str, Iterable[object]] = {}
+) -> None:
+    """The columns in `before`, then the units' keys if they have any, then a column for each language."""
+    columns = {heading: list(cells) for heading, cells in before.items()}
+    if any(unit.context for unit in units):
+        columns["key"] = [unit.context for unit in units]
+    for language in languages:
+        columns[_language_heading(language)] = [unit.texts.get(language, "") for unit in units]
+    delimiter = "," if plain_name(path).lower().endswith(".csv") else "\t"
+    # Quotes around the headings tell a reader of TSV that those around tabs and line breaks are meant.
+    broken = any("\t" in cell or "\n" in cell for cells in columns.values() for cell in map(str, cells))
+    with write_atomically(path) as stream:
+        stream.write(encode_lines(delimiter.join(f'"{name}"' if broken else name for name in columns) + "\n"))
+        for row in zip(*columns.values(), strict=True):
+            stream.write(encode_lines(delimiter.join(_cell(value, delimiter) for value in row) + "\n"))
+
+
+def _cell(value: object, delimiter: str) -> str:
+    """A space keeps a spreadsheet from running a formula. Unlike an apostrophe, it is gone when read back."""
+    if not isinstance(value, str):
+        return f"{value:.4f}" if isinstance(value, float) else str(value)
+    text = value.strip()
+    text = " " * text.startswith(FORMULA_STARTS) + text
+    # Where the semicolon is the list separator, spreadsheets split a CSV there.
+    if _NEEDS_QUOTES.search(text) or (delimiter == "," and ("," in text or ";" in text)):
+        return '"' + text.replace('"', '""') + '"'
+    return text
+
+
+def _language_heading(tag: str) -> str:
+    """The tag, unless it could pass for an ordinary word."""
+    if len(tag) != 3 and tag not in _ALSO_NUMBERING:
+        return tag
+    names = (name for name, named in _english_names().items() if named == tag and name.isalpha())
+    return next((name.title() for name in names if len(name) > 3), f"{tag} ({tag})")
 
 
 def _rows(text: str, path: Path) -> Iterator[_Row]:
@@ -110,6 +153,7 @@ def _tab_records(text: str) -> Iterator[tuple[int, list[str]]]:
     tabs = max(counts, key=lambda count: (counts[count], count), default=0)
     # A spreadsheet would have quoted a cell with a quote in it.
     quotes_are_text = '"' in text and '"' in _QUOTED_CELL.sub("", text)
+    all_quoted = not quotes_are_text and _QUOTED_HEADER.match(text)  # so no quote is a stray one
     index = offset = 0
     while index < len(lines):
         line = lines[index]
@@ -117,7 +161,8 @@ def _tab_records(text: str) -> Iterator[tuple[int, list[str]]]:
         if line.startswith('"') or '\t"' in line:
             quoted, quoted_end = _quoted_cells(text, offset, quotes_are_text)
             # Lines that hold more tabs than one row are rows of their own, between stray quotes.
-            if len(quoted) > tabs if quoted_end == end else text.count("\t", offset, quoted_end) <= tabs:
+            fits = len(quoted) > tabs if quoted_end == end else text.count("\t", offset, quoted_end) <= tabs
+            if fits or all_quoted:
                 cells, end = quoted, quoted_end
         yield index + 1, cells
         index, offset = index + 1 + text.count("\n", offset, end), end + 1

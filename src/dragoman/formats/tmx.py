@@ -1,11 +1,12 @@
-"""TMX translation memories, versions 1.1 to 1.4b, read as a stream."""
+"""TMX translation memories, versions 1.1 to 1.4b, read as a stream and written as 1.4."""
 
 import codecs
 import html
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from functools import lru_cache, partial
+from importlib.metadata import version
 from itertools import chain
 from pathlib import Path
 from typing import BinaryIO, cast
@@ -14,7 +15,7 @@ from lxml import etree
 from lxml.etree import _Element as Element
 
 from dragoman.errors import DragomanError
-from dragoman.formats.files import open_binary
+from dragoman.formats.files import open_binary, write_atomically
 from dragoman.formats.units import Unit
 from dragoman.progress import Progress
 from dragoman.text.languages import as_tag
@@ -49,6 +50,41 @@ def read_tmx(path: Path, progress: Progress) -> Iterator[Unit]:
     if repaired:
         lines = ", ".join(map(str, repaired[:_LINES_NAMED])) + (" and more" * (len(repaired) > _LINES_NAMED))
         progress.note(f"{path}, line {lines}: a character that XML forbids was read as a space")
+
+
+def write_tmx(path: Path, units: Sequence[Unit], progress: Progress) -> None:
+    """With each unit's context as its id, and its date."""
+    header = {
+        "creationtool": "Dragoman",
+        "creationtoolversion": version("dragoman"),
+        "segtype": "sentence",
+        "o-tmf": "Dragoman",
+        "adminlang": "en",
+        "srclang": "*all*",
+        "datatype": "plaintext",
+    }
+    repaired = 0
+
+    def legal(text: str) -> str:
+        nonlocal repaired
+        text, faults = _FORBIDDEN_CHARACTER.subn(" ", text.encode(errors="replace").decode())
+        repaired += faults
+        return text
+
+    with write_atomically(path) as stream:
+        stream.write(b'<?xml version="1.0" encoding="UTF-8"?>\n<tmx version="1.4">\n')
+        stream.write(etree.tostring(etree.Element("header", header)) + b"\n<body>\n")
+        for unit in units:
+            given = {"tuid": legal(unit.context), "changedate": re.sub("[-:]", "", unit.date)}
+            tu = etree.Element("tu", {name: value for name, value in given.items() if value})
+            for language, text in unit.texts.items():
+                if text:
+                    tuv = etree.SubElement(tu, "tuv", {_XML_LANG: language})
+                    etree.SubElement(tuv, "seg").text = legal(text)
+            stream.write(etree.tostring(tu, encoding="utf-8") + b"\n")
+        stream.write(b"</body>\n</tmx>\n")
+    if repaired:
+        progress.note(f"{path}: {repaired:,} character(s) that XML forbids were written as spaces")
 
 
 def _encoding(start: bytes) -> str:

@@ -1,0 +1,1 @@
+"""The `corpus` commands: from inputs, through the tests of `dragoman.corpus`, to files."""
