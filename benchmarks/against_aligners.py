@@ -44,14 +44,9 @@ class Bench:
 
     def align(self, tool: str) -> Run:
         if tool not in PEERS:
-            command = (
-                *DRAGOMAN,
-                "align",
-                "words",
-                self.bitext,
-                *(("--method", tool) if tool != "default" else ()),
-            )
-            return run(*command, stdout=self.links)
+            named = zip(("--method", "--symmetrise"), tool.split(":"), strict=False)
+            options = chain.from_iterable(named) if tool != "default" else ()
+            return run(*DRAGOMAN, "align", "words", self.bitext, *options, stdout=self.links)
         directed = self._run_fast_align() if tool == "fast_align" else self._run_eflomal()
         command = self._fast_align / "atools", "-c", "grow-diag", "-i", self._forward, "-j", self._backward
         return Run(directed.seconds + run(*command, stdout=self.links).seconds, directed.megabytes)
@@ -136,7 +131,7 @@ def main() -> None:
     task.add_argument("--speed", type=Path, nargs=2, metavar=("SOURCE", "TARGET"), help="tokenised text")
     parser.add_argument("--sets", nargs="+", default=["*"], help="patterns of folders in DATA")
     parser.add_argument("--pairs", type=int, default=100_000, help="how many of the first to use; 0 is all")
-    parser.add_argument("--tools", nargs="+", help="fast_align, eflomal, default, or any of our methods")
+    parser.add_argument("--tools", nargs="+", help="fast_align, eflomal, default, or METHOD[:SYMMETRISATION]")
     parser.add_argument("--repeats", type=int, default=1, help="for --speed; the fastest counts")
     arguments = parser.parse_args()
     tools = arguments.tools or [*PEERS, *(all_methods() if arguments.accuracy else ("default", "diagonal"))]

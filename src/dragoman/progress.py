@@ -5,7 +5,10 @@ from contextlib import contextmanager
 
 
 class Progress:
-    """Hears of stages, steps and notes, and ignores them. Subclass it to show them."""
+    """Hears of stages, steps and notes, and ignores them. Subclass it to show them.
+
+    Within a stage, it may hear from several threads.
+    """
 
     @contextmanager
     def stage(self, name: str) -> Iterator[None]:

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from reference.bitexts import aligned_pairs, corpus_of
 from reference.phrases import naive_phrases
 
 from dragoman.align.words.lexicon import Lexicon
-from dragoman.align.words.links import Links
 from dragoman.engines.phrase import scoring
 from dragoman.engines.phrase.aligned import Words, aligned_tokens
 from dragoman.kernels.ragged import Ragged
@@ -15,16 +15,11 @@ from dragoman.kernels.workers import Workers
 from dragoman.search.options import linked_pairs
 
 
-def table_of(sources, targets, alignments):
-    source, target = Ragged.from_rows(sources), Ragged.from_rows(targets)
-    points = [
-        (source.offsets[n] + i, target.offsets[n] + j) for n, links in enumerate(alignments) for i, j in links
-    ]
-    here, there = np.array(points, np.int32).reshape(-1, 2).T.copy()
-    links = Links(here, there)
+def table_of(sources, targets, alignments, trust=1):
+    source, target, links = corpus_of(list(zip(sources, targets, alignments, strict=True)))
     sides = [Words(words, np.zeros(len(words.values), np.bool_)) for words in (source, target)]
     tokens = aligned_tokens(*sides, links, Lexicon.of(source.values, target.values, links))
-    return scoring.phrase_table(*tokens, Workers(1))
+    return scoring.phrase_table(*tokens, np.full(source.rows, trust, np.float32), Workers(1))
 
 
 def entries(table):
@@ -34,16 +29,7 @@ def entries(table):
         yield (tuple(source.tolist()), tuple(target.tolist())), row, np.exp(scores)
 
 
-@st.composite
-def aligned_pairs(draw):
-    source, target = (draw(st.lists(st.integers(3, 6), min_size=1, max_size=9)) for _ in "st")
-    links = draw(
-        st.sets(st.tuples(st.integers(0, len(source) - 1), st.integers(0, len(target) - 1)), max_size=8)
-    )
-    return source, target, links
-
-
-@given(st.lists(aligned_pairs(), min_size=1, max_size=4))
+@given(st.lists(aligned_pairs(9), min_size=1, max_size=4))
 def test_counts_and_orientations_equal_brute_force(corpus):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(scoring, "KEPT_TRANSLATIONS", 10**6)
@@ -79,3 +65,10 @@ def test_look_up_finds_each_span_within_its_sentence():
     options = table.look_up(Ragged.from_rows([[3, 4, 3], [4, 9]]))
     found = list(zip(options.starts.tolist(), options.lengths.tolist(), options.words.lists(), strict=True))
     assert found == [(0, 1, [5]), (0, 2, [5, 6]), (1, 1, [6]), (2, 1, [5]), (3, 1, [6])]
+
+
+def test_an_occurrence_counts_for_its_sentence_s_trust():
+    table = table_of([[3]] * 3, [[5], [6], [6]], [{(0, 0)}] * 3, trust=[1, 0.1, 0.2])
+    scores = {pair[1]: own[[2, 4, 5]] for pair, _, own in entries(table)}
+    assert scores[5,] == pytest.approx([1 / 1.3, np.exp(-1), 1])
+    assert scores[6,] == pytest.approx([0.3 / 1.3, np.exp(-1 / 2), 0.15])

@@ -23,14 +23,14 @@ class Interrupter(dragoman.Progress):
         yield
 
 
-@pytest.mark.parametrize("finished", range(7))
+@pytest.mark.parametrize("finished", range(9))
 def test_an_interrupted_run_leaves_the_old_model_and_is_resumed(tmp_path, notes, finished):
     dragoman.train(OLD, tmp_path, pairs="en-fr")
     with pytest.raises(KeyboardInterrupt):
         dragoman.train(NEW, tmp_path, pairs="en-fr", progress=Interrupter(finished))
     assert dragoman.load(tmp_path).translate("the dog") == "le toutou"
     assert dragoman.train(NEW, tmp_path, pairs="en-fr", progress=notes).translate("the dog") == "le chien"
-    assert len(notes.stages) == 7 - finished
+    assert len(notes.stages) == 9 - finished
 
 
 def test_retraining_does_only_what_changed_and_deletes_the_rest(tmp_path, notes):
@@ -42,7 +42,12 @@ def test_retraining_does_only_what_changed_and_deletes_the_rest(tmp_path, notes)
         pairs="en-fr",
         progress=notes,
     )
-    assert notes.stages == ["Reading", "Tokenising en", "Aligning en and fr", "Phrases en-fr", "Tuning en-fr"]
+    assert notes.stages == [
+        "Reading",
+        "Tokenising en",
+        "Aligning en and fr",
+        *(f"{name} en-fr" for name in ("Phrases", "Stems", "Tuples", "Tuning")),
+    ]
     assert len(list(tmp_path.rglob("*"))) == count
     assert not any(b"boy" in path.read_bytes() for path in tmp_path.rglob("*.arrays"))
 

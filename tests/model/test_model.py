@@ -48,7 +48,7 @@ def test_line_breaks_and_edges_are_kept(town_hall):
         (("en", "sw"), {}, "no language 'sw' here; the languages are: de, en, fr"),
         (("de", "fr"), {}, "no engine from de to fr; the pairs are: en-fr"),
         (("en",), {}, "say which languages"),
-        (("en", "fr"), {"engine": "magic"}, "the engines are: phrase, word"),
+        (("en", "fr"), {"engine": "magic"}, "the engines are: phrase, ngram, word"),
     ],
 )
 def test_a_mistake_lists_what_there_is(town_hall, arguments, options, message):

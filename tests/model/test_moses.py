@@ -245,7 +245,8 @@ def test_a_trained_model_scores_its_keys_alike_after_export_and_import(tmp_path)
         "le chien dort": "the dog sleeps",
         "boîte [2] | R&D <s> ||| &amp; <unk>": "box [2] | R&D <s> ||| &amp; <unk>",
     }
-    model = dragoman.train({"fr": list(pairs), "en": list(pairs.values())}, tmp_path / "model", pairs="fr-en")
+    corpus = {"fr": list(pairs), "en": list(pairs.values())}
+    model = dragoman.train(corpus, tmp_path / "model", pairs="fr-en", effort="fast")
     again = load(dragoman.export_moses(model, tmp_path / "export"), tmp_path / "again")
     texts = [*pairs, "le chien noir dort", "terre", "le zèbre mange 99 pommes"]
     source = model.engine().parts.source

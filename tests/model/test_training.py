@@ -3,16 +3,12 @@ import shutil
 import socket
 
 import pytest
-from reference.samples import SIX_EN, SIX_FR, example_lines
+from reference.samples import SIX_EN, SIX_FR, contents, example_lines
 
 import dragoman
 from dragoman.formats.files import read_lines
 from dragoman.memory.store import Memory
 from dragoman.model.folder import open_generation
-
-
-def contents(folder):
-    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*.*")}
 
 
 def tmx(path, units, encoding="utf-8"):
@@ -24,7 +20,7 @@ def tmx(path, units, encoding="utf-8"):
     return path
 
 
-@pytest.mark.parametrize("engine", ["phrase", "word"])
+@pytest.mark.parametrize("engine", ["phrase", "ngram", "word"])
 def test_six_sentences_are_enough(train, engine):
     assert (
         train(en=SIX_EN, fr=SIX_FR).translate("I talk to the girl.", engine=engine) == "Je parle à la fille."
@@ -145,14 +141,15 @@ def test_nothing_needs_the_network_and_a_model_can_be_moved(tmp_path, monkeypatc
         ("office", "fr", "de", 25.64),
     ],
 )
-def test_bleu_is_at_least_moses_s(data, tmp_path, corpus, source, target, moses):
+def test_bleu_is_ahead_of_moses_s_and_the_ngram_engine_near_it(data, tmp_path, corpus, source, target, moses):
     files = {
         part: [data / corpus / part.format(tag) for tag in (source, target)]
         for part in ("train.{}.xz", "dev.{}", "test.{}")
     }
     model = dragoman.train(files["train.{}.xz"], tmp_path, pairs=f"{source}-{target}", dev=files["dev.{}"])
     sources, references = map(read_lines, files["test.{}"])
-    assert dragoman.score(model.translate(sources), references)["bleu"] >= moses
+    assert dragoman.score(model.translate(sources), references)["bleu"] >= moses + 0.5
+    assert dragoman.score(model.translate(sources, engine="ngram"), references)["bleu"] >= moses - 1
 
 
 def test_dev_segments_that_are_trained_on_are_not_tuned_on(train, notes):

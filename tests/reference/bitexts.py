@@ -1,8 +1,10 @@
 """Seeded sentence pairs, and ways to put them and their matrices to the aligner's parts."""
 
 import numpy as np
+from hypothesis import strategies as st
 
 from dragoman.align.words.grid import Bitext, Side, classify
+from dragoman.align.words.links import Links
 from dragoman.kernels.ragged import Ragged
 from dragoman.kernels.workers import Workers
 
@@ -47,3 +49,21 @@ def random_emissions(seed, pairs, sharpness):
 def _side(sentences):
     types, numbers = classify([word for sentence in sentences for word in sentence])
     return Side(Ragged.from_lengths(numbers, np.array([len(sentence) for sentence in sentences])), types)
+
+
+@st.composite
+def aligned_pairs(draw, longest):
+    source, target = (draw(st.lists(st.integers(3, 6), min_size=1, max_size=longest)) for _ in "st")
+    links = draw(
+        st.sets(st.tuples(st.integers(0, len(source) - 1), st.integers(0, len(target) - 1)), max_size=8)
+    )
+    return source, target, links
+
+
+def corpus_of(pairs):
+    """Both sides and their links, from what `aligned_pairs` draws."""
+    source, target = (Ragged.from_rows([pair[side] for pair in pairs]) for side in (0, 1))
+    points = [
+        (source.offsets[n] + i, target.offsets[n] + j) for n, pair in enumerate(pairs) for i, j in pair[2]
+    ]
+    return source, target, Links(*np.array(points, np.int32).reshape(-1, 2).T.copy())

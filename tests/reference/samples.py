@@ -28,3 +28,7 @@ def example_lines(*languages):
 
     units = list(read_units([EXAMPLE], None, Progress()))
     return {language: [unit.texts[language] for unit in units] for language in languages}
+
+
+def contents(folder):
+    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*.*")}

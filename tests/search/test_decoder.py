@@ -4,13 +4,12 @@ from reference.kneser_ney import NaiveKneserNey
 from reference.search import naive_translations
 
 from dragoman import Progress
-from dragoman.engines.phrase.engine import words_of
 from dragoman.kernels.ragged import Ragged
 from dragoman.lm.automaton import LanguageModel
 from dragoman.lm.kneser_ney import estimate
 from dragoman.search import decoder
 from dragoman.search.chart import Batch
-from dragoman.search.decoder import SearchSettings, decode, features_of
+from dragoman.search.decoder import SearchSettings, decode, features_of, words_of
 from dragoman.search.options import Options
 
 
@@ -49,7 +48,10 @@ def test_an_unpruned_search_lists_what_brute_force_does(seed, monkeypatch):
     listed, weights = random_options(random, size), random.random(9 + len(lms))
     expected = naive_translations(size, listed, [NaiveKneserNey(corpus, n) for n in orders], weights, limit)
 
-    batch = Batch.of(np.array([0, size]), np.zeros(size, np.bool_), as_options(listed), lms)
+    options = as_options(listed)
+    batch = Batch.of(
+        Ragged.from_rows([[3] * size]), np.zeros(size, np.bool_), options, lms, [options.words] * len(lms)
+    )
     found = decode(batch, lms, weights, SearchSettings(2000, limit), np.array([10]))
 
     assert found.scores == pytest.approx(sorted(expected.values(), reverse=True)[:10], abs=1e-3)

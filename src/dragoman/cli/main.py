@@ -52,7 +52,7 @@ def _options(
 
 
 def main() -> None:
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # we use no BLAS, and starting its threads takes time
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the threads are our own, and starting its takes time
     gc.set_threshold(200_000)  # imports and corpora make many objects and few cycles
     try:
         app(prog_name="dragoman")

@@ -34,6 +34,9 @@ def train(
         list[Path] | None,
         typer.Option(metavar="FILE", help="More text in a target language, such as news.en."),
     ] = None,
+    effort: Annotated[
+        str, typer.Option(metavar="fast|default|high", help="How much time to spend on better translations.")
+    ] = "default",
     word_characters: Annotated[
         list[str] | None,
         typer.Option(
@@ -53,6 +56,7 @@ def train(
             pairs=listed(pairs),
             dev=dev or (),
             mono=mono or (),
+            effort=effort,
             word_characters={language: characters for language, _, characters in settings},
             threads=threads,
             progress=progress,

@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from threading import Lock
 from typing import TYPE_CHECKING
 
 from dragoman.progress import Progress
@@ -38,6 +39,7 @@ class TerminalProgress(Progress):
     def __init__(self, log_stages: bool, bars: bool) -> None:
         self._log_stages, self._may_draw = log_stages, bars and sys.stderr.isatty()
         self._bars: Bars | None = None
+        self._lock = Lock()
         self._name, self._total, self._done, self._started, self._logged = "", 0.0, 0.0, 0.0, 0.0
 
     @contextmanager
@@ -56,7 +58,11 @@ class TerminalProgress(Progress):
         self._total += steps
 
     def advance(self, steps: float = 1) -> None:
-        self._done += steps
+        with self._lock:  # some stages advance from several threads
+            self._done += steps
+            self._show()
+
+    def _show(self) -> None:
         now = time.monotonic()
         if not self._name or not self._total or not self._done or now - self._started < _QUIET_SECONDS:
             return

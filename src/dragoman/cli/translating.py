@@ -26,7 +26,7 @@ def translate(
     target: Target = None,
     output: Output = STANDARD_OUTPUT,
     engine: Annotated[
-        str | None, typer.Option(metavar="phrase|word", help="The engine.", show_default="phrase")
+        str | None, typer.Option(metavar="phrase|ngram|word", help="The engine.", show_default="phrase")
     ] = None,
     n_best: Annotated[
         int | None,

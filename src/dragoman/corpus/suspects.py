@@ -21,8 +21,11 @@ _LINKED, _LINKED_IN_RUN = 0.5, 0.8  # of the median share of linked words
 _WINDOW, _RUN = 9, 5  # a run is so many doubtful pairs among so many neighbours
 
 
-def untranslated(source: Side, target: Side) -> Array:
-    """By pair: whether both sides have the same letters, and those are prose in one of the two languages."""
+def untranslated(source: Side, target: Side, labels: bool = False) -> Array:
+    """By pair: whether both sides have the same letters, and those are prose in one of the two languages.
+
+    With `labels`, a word or two will do, though some of those are rightly the same.
+    """
     sides = source, target
     letters = [["".join(filter(str.isalpha, word.casefold())) for word in side.types] for side in sides]
     copies = _copies(sides, [Ragged.from_strings(spellings) for spellings in letters])
@@ -42,7 +45,7 @@ def untranslated(source: Side, target: Side) -> Array:
         plain = native & np.array([word == word.lower() for word in side.types])  # names have capitals
         words, natives, plains = (totals(own, kind) for kind in (is_word, native, plain))
         prose = (words >= _FEWEST_WORDS) & (words >= _PROSE_SHARE * own.lengths)
-        found[copies] |= prose & (2 * natives > words) & (plains >= 2)
+        found[copies] |= (2 * natives > words) & (labels | (prose & (plains >= 2)))
     return found
 
 

@@ -30,6 +30,11 @@ class Ragged(NamedTuple):
         return cls.from_lengths(np.fromiter(chain.from_iterable(rows), dtype), lengths)
 
     @classmethod
+    def of_singles(cls, values: Array) -> Self:
+        """A row for each value."""
+        return cls(values, np.arange(len(values) + 1))
+
+    @classmethod
     def from_strings(cls, strings: Iterable[str]) -> Self:
         """A row of UTF-8 for each string."""
         rows = [string.encode(errors="surrogatepass") for string in strings]

@@ -9,7 +9,7 @@ from dragoman.kernels.hashing import distinct, pair_keys
 from dragoman.kernels.jit import inline, kernel
 from dragoman.kernels.ragged import Array, Ragged, group, row
 from dragoman.lm.automaton import LanguageModel
-from dragoman.lm.kneser_ney import estimate, with_markers
+from dragoman.lm.kneser_ney import Pruning, estimate, with_markers
 from dragoman.progress import Progress
 from dragoman.text.vocabulary import SPECIAL_WORDS
 
@@ -36,16 +36,15 @@ class _Clustering(NamedTuple):
 
 
 def class_model(
-    sentences: Ragged, words: list[str], classes: int, order: int, progress: Progress
+    sentences: Ragged, of_word: Array, order: int, progress: Progress, pruning: Pruning | None = None
 ) -> LanguageModel:
     """Scores the sequence of the words' classes, which carries agreement over to words that are rare."""
-    of_word = word_classes(sentences, words, classes)
     text = sentences.with_values(of_word[sentences.values])
-    lm = LanguageModel.compile(estimate(text, classes + _FIXED, order, progress, quiet=True))
+    lm = LanguageModel.compile(estimate(text, of_word.max() + 1, order, progress, pruning, quiet=True))
     return lm._replace(tokens=lm.tokens[of_word])
 
 
-def word_classes(sentences: Ragged, words: list[str], classes: int) -> Array:
+def word_classes(sentences: Ragged, words: list[str], classes: int = 150) -> Array:
     """Each word's class, chosen to make the text likely under a bigram model of classes."""
     text = with_markers(sentences).values
     rare = np.bincount(text, minlength=len(words)) < _RARE

@@ -30,7 +30,7 @@ class AlignedPair(NamedTuple):
 
     @property
     def links(self) -> Links:
-        return self.alignment.directed(*self.languages)
+        return self.alignment.directed(*self.languages, self.texts)
 
     def sentences(self) -> list[Ragged]:
         return [self.texts[tag].words.take(self.alignment.rows[tag]) for tag in self.languages]

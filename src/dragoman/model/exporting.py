@@ -6,7 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from dragoman.engines.phrase.engine import CLASS_MODEL, WORD_MODEL, Parts, PhraseEngine
+from dragoman.engines.phrase.engine import PhraseEngine
+from dragoman.engines.phrase.parts import Parts
 from dragoman.engines.phrase.table import PhraseTable, first_rows
 from dragoman.errors import DragomanError
 from dragoman.formats.files import AnyPath, write_atomically
@@ -15,6 +16,7 @@ from dragoman.formats.moses_tables import Rows, escape, sort_keys, spell_rows, s
 from dragoman.kernels.ragged import Array, Ragged, places_in_rows
 from dragoman.kernels.workers import chunks
 from dragoman.lm.arpa import write_arpa
+from dragoman.lm.names import CLASS_MODEL, TUPLE_MODEL, WORD_MODEL
 from dragoman.model.model import Model
 from dragoman.progress import Progress
 from dragoman.search.decoder import SEARCH_FEATURES
@@ -23,7 +25,7 @@ from dragoman.text.vocabulary import SPECIAL_WORDS
 
 _INI, _TABLE, _REORDERING = "moses.ini", "phrase-table.gz", "reordering-table.gz"
 _HEADER = "# Exported by Dragoman with"  # and the other files' names
-_CLASS_SHARE = 0.7  # about what a class costs, as a share of what its word does
+_SHARES = {CLASS_MODEL: 0.7, TUPLE_MODEL: 1.2}  # about what each charges, against the model of words
 _CHUNK_ROWS = 1 << 13
 
 
@@ -38,7 +40,7 @@ def export_moses(
     """Writes a pair's default engine into the folder `output`, and returns the path of its moses.ini."""
     progress, folder = progress or Progress(), Path(output)
     engine = (model if isinstance(model, Model) else Model(model)).engine(source, target)
-    engine = _without_classes(engine, progress)
+    engine = _within_moses(engine, progress)
     lms = engine.parts.lms
     lm_names = [f"lm{number if number > 1 else ''}.arpa" for number in range(1, len(lms) + 1)]
     moses = _configuration(engine, _as_moses_finds_it(folder, progress), lm_names)
@@ -64,18 +66,16 @@ def _as_moses_finds_it(folder: Path, progress: Progress) -> Path:
     return folder.resolve()
 
 
-def _without_classes(engine: PhraseEngine, progress: Progress) -> PhraseEngine:
-    """Moses would need factors for a model of classes, so the model of words takes over its weight."""
-    if CLASS_MODEL not in engine.weights:
-        return engine
-    progress.note(
-        "the model of word classes is left out, which costs some BLEU; tune the weights again in Moses"
-    )
-    weights = engine.weights | {
-        WORD_MODEL: engine.weights[WORD_MODEL] + _CLASS_SHARE * engine.weights[CLASS_MODEL]
-    }
-    models = {name: lm for name, lm in engine.parts.language_models.items() if name != CLASS_MODEL}
-    return PhraseEngine(engine.name, engine.parts._replace(language_models=models), weights, engine.settings)
+def _within_moses(engine: PhraseEngine, progress: Progress) -> PhraseEngine:
+    """Without what Moses has no feature for. The model of words takes over the other models' weight."""
+    parts, dropped = engine.parts, [name for name in _SHARES if name in engine.weights]
+    if lost := [*dropped, *(["networks"] if engine.reranker else [])]:
+        progress.note(f"left out, which costs some BLEU: {', '.join(lost)}; tune the weights again in Moses")
+    weights = dict(engine.weights)
+    weights[WORD_MODEL] += sum(_SHARES[name] * weights[name] for name in dropped)
+    models = {name: lm for name, lm in parts.language_models.items() if name not in dropped}
+    parts = parts._replace(language_models=models, tuple_model=None, guesser=None)
+    return PhraseEngine(engine.name, parts, weights, engine.settings)
 
 
 def _configuration(engine: PhraseEngine, folder: Path, lm_names: list[str]) -> Configuration:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dragoman.engines.phrase.engine import WORD_MODEL
 from dragoman.engines.phrase.table import ROW, SCORES, PhraseTable
 from dragoman.errors import DragomanError
 from dragoman.formats.fields import WordNumbers
@@ -19,6 +18,7 @@ from dragoman.kernels.jit import kernel
 from dragoman.kernels.ragged import Array, Ragged, group, places_in_rows, row
 from dragoman.lm.arpa import read_arpa
 from dragoman.lm.automaton import NO_CONTEXT, LanguageModel, score_token
+from dragoman.lm.names import word_model_names
 from dragoman.model.folder import drafting, identify, open_generation
 from dragoman.model.manifest import EngineEntry, LanguageEntry, Manifest, PairEntry
 from dragoman.model.model import Model
@@ -106,7 +106,7 @@ def imported_tables(contents: Callable[[], _Contents]) -> dict[str, PhraseTable]
 
 
 def imported_language_models(contents: Callable[[], _Contents]) -> dict[str, LanguageModel]:
-    return dict(zip(_model_names(len(contents().lms)), contents().lms, strict=True))
+    return dict(zip(word_model_names(len(contents().lms)), contents().lms, strict=True))
 
 
 def imported_text(contents: Callable[[], _Contents], side: int, language: str) -> _Text:
@@ -118,10 +118,6 @@ def _score_names(moses: Configuration) -> list[str]:
     return list(SCORES[:size]) if size == _MOSES_SCORES else [f"table score {n + 1}" for n in range(size)]
 
 
-def _model_names(count: int) -> list[str]:
-    return [WORD_MODEL, *(f"{WORD_MODEL} {number}" for number in range(2, count + 1))]
-
-
 def _weights(moses: Configuration) -> Weights:
     return {
         **dict(zip(_score_names(moses), moses.table_weights, strict=True)),
@@ -129,7 +125,7 @@ def _weights(moses: Configuration) -> Weights:
         "phrases": moses.phrase_weight,
         "unknown": UNKNOWN_WORD_SCORE * moses.unknown_weight,
         **dict(zip(SEARCH_FEATURES, [moses.distortion_weight, *moses.reordering_weights], strict=True)),
-        **dict(zip(_model_names(len(moses.lms)), moses.lm_weights, strict=True)),
+        **dict(zip(word_model_names(len(moses.lms)), moses.lm_weights, strict=True)),
     }
 
 

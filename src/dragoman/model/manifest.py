@@ -6,6 +6,8 @@ from typing import NamedTuple
 from dragoman.search.decoder import SearchSettings
 from dragoman.tune.tuner import Weights
 
+DEFAULT_ENGINE = "phrase"
+
 
 class LanguageEntry(NamedTuple):
     text: str  # a file of `stages.Text`
@@ -19,13 +21,18 @@ class EngineEntry(NamedTuple):
     scores: list[str]  # the names of their columns
     weights: Weights
     search: SearchSettings
+    guesser: str = ""  # a file of `Guesser`, if it has one
+    tuples: str = ""  # a file of `TupleModel`, likewise
+    minimal: bool = False  # as in `Parts`
+    judges: str = ""  # a file of `Judges`, likewise
+    reranking: Mapping[str, float] = {}  # the weights that go with those
 
 
 class PairEntry(NamedTuple):
     source: str
     target: str
     tables: str  # a file with phrase tables by name
-    engines: dict[str, EngineEntry]  # the default comes first
+    engines: dict[str, EngineEntry]
     phrases: int
     segments: int = 0
     tuned: bool = False
@@ -43,4 +50,6 @@ class Manifest(NamedTuple):
     def files(self) -> set[str]:
         of_languages = (file for entry in self.languages.values() for file in (entry.text, entry.lms))
         of_pairs = (file for pair in self.pairs for file in (pair.tables, pair.alignment))
-        return {self.memory, *of_languages, *of_pairs} - {""}
+        engines = [engine for pair in self.pairs for engine in pair.engines.values()]
+        of_engines = (file for engine in engines for file in (engine.guesser, engine.tuples, engine.judges))
+        return {self.memory, *of_languages, *of_pairs, *of_engines} - {""}

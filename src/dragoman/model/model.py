@@ -6,18 +6,16 @@ from pathlib import Path
 from typing import Any, TypedDict, Unpack, overload
 
 from dragoman.engines.base import Request, Translation
-from dragoman.engines.phrase.engine import Parts, PhraseEngine
-from dragoman.engines.phrase.table import PhraseTable
+from dragoman.engines.phrase.engine import PhraseEngine
 from dragoman.engines.running import translate_in_chunks
 from dragoman.errors import DragomanError
 from dragoman.formats.files import AnyPath
 from dragoman.kernels.workers import Workers
-from dragoman.lm.automaton import LanguageModel
 from dragoman.model.folder import FORMAT, open_generation
-from dragoman.model.manifest import PairEntry
+from dragoman.model.manifest import DEFAULT_ENGINE, PairEntry
+from dragoman.model.opening import open_engine
 from dragoman.progress import Progress
 from dragoman.text.languages import resolve
-from dragoman.text.orthography import Orthography
 
 MOST_ALTERNATIVES = 1000
 _BLOCK = 20_000  # texts tokenised at once, which bounds memory
@@ -34,7 +32,8 @@ class Model:
 
     def __init__(self, path: AnyPath) -> None:
         self.path = Path(path)
-        self._manifest, self._files = open_generation(self.path)
+        self._generation = open_generation(self.path)
+        self._manifest, self._files = self._generation
         self._engines: dict[tuple[str, str, str], PhraseEngine] = {}
 
     @property
@@ -113,20 +112,13 @@ class Model:
         self, source: str | None = None, target: str | None = None, name: str | None = None
     ) -> PhraseEngine:
         pair = self._pair(source, target)
-        name = name or next(iter(pair.engines))
+        name = name or DEFAULT_ENGINE
         if name not in pair.engines:
             raise DragomanError(
                 f"no engine {name!r} for this pair; the engines are: {', '.join(pair.engines)}", self.path
             )
         if (key := (pair.source, pair.target, name)) not in self._engines:
-            entry, languages = pair.engines[name], self._manifest.languages
-            tables = self._files[pair.tables].read(dict[str, PhraseTable])
-            read, written = (
-                self._files[languages[tag].text].read(Orthography, "orthography") for tag in key[:2]
-            )
-            lms = self._files[languages[pair.target].lms].read(dict[str, LanguageModel])
-            parts = Parts(read, written, [tables[table] for table in entry.tables], entry.scores, lms)
-            self._engines[key] = PhraseEngine(name, parts, entry.weights, entry.search)
+            self._engines[key] = open_engine(self._generation, pair, name)
         return self._engines[key]
 
     def info(self) -> dict[str, Any]:

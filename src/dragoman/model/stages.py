@@ -1,42 +1,40 @@
-"""The stages of training. Each is a pure function, so its result can be cached by its inputs."""
+"""The stages of training that come before any engine. Each is a pure function, cached by its inputs."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
 from dragoman.align.words.aligner import Aligner, Settings
+from dragoman.align.words.alignments import Alignments
 from dragoman.align.words.carried import link_carried
 from dragoman.align.words.grid import Side
-from dragoman.align.words.lexicon import Lexicon
 from dragoman.align.words.links import Links
-from dragoman.engines.base import Request
-from dragoman.engines.phrase.aligned import Words, aligned_tokens
-from dragoman.engines.phrase.engine import CLASS_MODEL, WORD_MODEL, Parts, PhraseEngine
-from dragoman.engines.phrase.scoring import phrase_table, word_table
-from dragoman.engines.phrase.table import PhraseTable
-from dragoman.engines.phrase.tuning import default_weights, tuned_weights
-from dragoman.engines.running import translate_in_chunks
+from dragoman.corpus.suspects import misaligned, untranslated
+from dragoman.corpus.trust import corpus_trust
 from dragoman.formats.units import Unit
 from dragoman.kernels.ragged import Array, Ragged
 from dragoman.kernels.workers import Workers, chunks
 from dragoman.lm.automaton import LanguageModel
-from dragoman.lm.classes import class_model
-from dragoman.lm.kneser_ney import estimate
+from dragoman.lm.classes import class_model, word_classes
+from dragoman.lm.kneser_ney import Pruning, estimate
+from dragoman.lm.names import CLASS_MODEL, word_model_names
 from dragoman.memory.store import Memory
-from dragoman.metrics.scoring import score
 from dragoman.progress import Progress
-from dragoman.search.decoder import SearchSettings
 from dragoman.text.numbers import NumberStyle
 from dragoman.text.orthography import Orthography
-from dragoman.text.segments import Kind, Segment, Tokeniser
+from dragoman.text.segments import Segment, Tokeniser
 from dragoman.text.tokens import Tokens
-from dragoman.tune.tuner import FEWEST_SENTENCES, Weights
 
-_WORD_ORDER, _CLASS_ORDER, _CLASSES = 5, 6, 150
+_WORD_ORDER, _CLASS_ORDER = 5, 6
 _ENOUGH_FOR_CLASSES = 30_000  # tokens
+_PLENTY = 4_000_000  # tokens, from which on rare long n-grams are not worth their room
+_WORD_PRUNING, _CLASS_PRUNING = Pruning((0, 0, 1)), Pruning((0, 0, 1, 3))
 # Two more passes of Model 1 find the verbs that move far, but overfit a handful of sentences.
 _FAR_REACHING, _HANDFUL = Settings(passes=(4, 2)), 100
+_LARGE, _PART_CELLS = Settings(passes=(2, 2)), 1 << 27
 _CHUNK_BYTES = 1 << 20
 
 
@@ -45,8 +43,15 @@ class Text(NamedTuple):
 
     orthography: Orthography
     words: Ragged
-    contents: Array  # as in `Tokens.contents`
-    translated: int  # rows
+    contents: Array  # of the carried words, as in `Tokens.contents`
+    trust: Array  # by row of the translations
+
+
+class Audition(NamedTuple):
+    """Several corpora, and the text by which to judge them."""
+
+    corpora: Array  # by translation
+    dev: Ragged
 
 
 class Half(NamedTuple):
@@ -58,32 +63,41 @@ class Half(NamedTuple):
     def words(self) -> Ragged:
         return self.text.words.take(self.rows)
 
+    def side(self) -> Side:
+        return Side(self.words(), self.text.orthography.vocabulary.words())
+
     def contents(self) -> Array:
-        return self.text.words.with_values(self.text.contents).take(self.rows).values
+        words, contents = self.text.words, np.zeros(len(self.text.words.values), np.uint32)
+        contents[self.text.orthography.carried[words.values]] = self.text.contents
+        return words.with_values(contents).take(self.rows).values
 
 
 class Alignment(NamedTuple):
     """A pair's links, from the language that sorts first, and the segments that they belong to."""
 
-    links: Links
+    links: Ragged  # as `Links.packed` gives them
     rows: dict[str, Array]  # by language: of its `Text`
     units: Array  # of the memory
+    suspects: dict[str, Array]  # by fault: the units that are left out for it
 
-    def directed(self, source: str, target: str) -> Links:
-        return self.links if source < target else self.links.reversed()
-
-
-class Tuning(NamedTuple):
-    weights: Weights
-    tuned: bool
-    scores: dict[str, float]
+    def directed(self, source: str, target: str, texts: dict[str, Text]) -> Links:
+        sides = (texts[language].words.take(self.rows[language]) for language in sorted(self.rows))
+        links = Links.of(self.links, *sides)
+        return links if source < target else links.reversed()
 
 
 def memory(units: Iterable[Unit]) -> Memory:
     return Memory.of(units)
 
 
-def text(language: str, word_characters: str, translations: Ragged, more: Ragged, progress: Progress) -> Text:
+def text(
+    language: str,
+    word_characters: str,
+    translations: Ragged,
+    more: Ragged,
+    progress: Progress,
+    audition: Audition | None = None,
+) -> Text:
     numbers = NumberStyle.standard(language)
     tokeniser = Tokeniser(language, word_characters, numbers.group.isspace())
     progress.expect(1.2 * (len(translations.values) + len(more.values)))
@@ -95,54 +109,74 @@ def text(language: str, word_characters: str, translations: Ragged, more: Ragged
                 progress.advance(len(chunk.values))
 
     tokens = Tokens.of(segments())
-    orthography = Orthography.learn(tokeniser, numbers, tokens)
-    return Text(orthography, orthography.encode(tokens), tokens.contents(), translations.rows)
+    trust = np.ones(translations.rows, np.float32)
+    if audition:
+        dev = Tokens.of(map(tokeniser.segment, audition.dev.strings()))
+        known = dict(zip(tokens.keys, count()))
+        wanted = [known[key] for key in np.array(dev.keys, object)[dev.key_ids] if key in known]
+        keys = tokens.piece_ids.with_values(tokens.key_ids).cut(slice(0, translations.rows))
+        trust = corpus_trust(keys, audition.corpora, np.array(wanted, np.int32))
+    # The house style is that of the trusted translations; other text speaks only where they are silent.
+    says = np.where(np.pad(trust, (0, more.rows)) == 1, np.float32(1), np.float32(1e-7))
+    orthography = Orthography.learn(tokeniser, numbers, tokens, says)
+    words = orthography.encode(tokens)
+    return Text(orthography, words, tokens.contents()[orthography.carried[words.values]], trust)
 
 
-def language_models(target: Text, progress: Progress) -> dict[str, LanguageModel]:
-    """Of the translations, of all the text if there is more, and of its word classes if there is enough."""
-    vocabulary, models = target.orthography.vocabulary, {}
-    names = WORD_MODEL, f"{WORD_MODEL} 2"
-    for name, rows in zip(names, sorted({target.translated, target.words.rows}), strict=False):
-        sentences = target.words.take(np.flatnonzero(target.words.lengths[:rows]))
-        models[name] = LanguageModel.compile(estimate(sentences, vocabulary.size, _WORD_ORDER, progress))
-    if len(sentences.values) >= _ENOUGH_FOR_CLASSES:
-        models[CLASS_MODEL] = class_model(sentences, vocabulary.words(), _CLASSES, _CLASS_ORDER, progress)
-    return models
+def language_models(target: Text, classes: bool, workers: Workers) -> dict[str, LanguageModel]:
+    """Of the trusted translations' words, of all the text's if there is more, and of word classes."""
+    vocabulary, progress, lengths = target.orthography.vocabulary, workers.progress, target.words.lengths
+    everything, trusted = (
+        np.flatnonzero(lengths),
+        np.flatnonzero(lengths[: len(target.trust)] * (target.trust == 1)),
+    )
+    texts = [target.words.take(trusted)] if 0 < len(trusted) < len(everything) else []
+    texts.append(target.words.take(everything))
+
+    def of_words(sentences: Ragged) -> LanguageModel:
+        pruning = _WORD_PRUNING if len(sentences.values) > _PLENTY else None
+        return LanguageModel.compile(estimate(sentences, vocabulary.size, _WORD_ORDER, progress, pruning))
+
+    def of_classes(sentences: Ragged) -> LanguageModel:
+        pruning = _CLASS_PRUNING if len(sentences.values) > _PLENTY else None
+        of_word = word_classes(sentences, vocabulary.words())
+        return class_model(sentences, of_word, _CLASS_ORDER, progress, pruning)
+
+    jobs: dict[str, Callable[[], LanguageModel]] = {
+        name: partial(of_words, sentences)
+        for name, sentences in zip(word_model_names(len(texts)), texts, strict=True)
+    }
+    # Text of another kind blurs the classes, so it serves only where the trusted text is too little.
+    if classes and (ample := [text for text in texts if len(text.values) >= _ENOUGH_FOR_CLASSES]):
+        jobs[CLASS_MODEL] = partial(of_classes, ample[0])
+    return dict(zip(jobs, workers.stream(lambda job: job(), jobs.values()), strict=True))
+
+
+def word_links(source: Side, target: Side, workers: Workers) -> Alignments:
+    """A large corpus is aligned in equal parts, each on its own, which bounds memory."""
+    cells = source.words.lengths * target.words.lengths
+    parts = chunks(cells, cells.sum() // (cells.sum() // _PART_CELLS + 1) + 1)
+    settings = _LARGE if len(parts) > 1 else _FAR_REACHING if len(cells) > _HANDFUL else Settings()
+    workers.progress.expect(len(parts) * Aligner.steps(settings))
+    return Alignments.concatenate(
+        Aligner(source.take(rows), target.take(rows), settings, workers).train().align("grow-diag-final-and")
+        for rows in (np.arange(part.start, part.stop) for part in parts)
+    )
 
 
 def alignment(halves: dict[str, Half], units: Array, workers: Workers) -> Alignment:
-    source, target = (halves[language] for language in sorted(halves))
-    settings = _FAR_REACHING if len(units) > _HANDFUL else Settings()
-    workers.progress.expect(Aligner.steps(settings))
-    one, other = (Side(half.words(), half.text.orthography.vocabulary.words()) for half in (source, target))
-    alignments = Aligner(one, other, settings, workers).train().align("grow-diag-final-and")
-    linked = Links.of(alignments.links, one.words, other.words)
-    linked = link_carried(linked, one.words, other.words, source.contents(), target.contents())
-    return Alignment(linked, {language: half.rows for language, half in halves.items()}, units)
-
-
-def tables(source: Half, target: Half, linked: Links, workers: Workers) -> dict[str, PhraseTable]:
-    sides = [Words(half.words(), half.contents() != 0) for half in (source, target)]
-    lexicon = Lexicon.of(sides[0].words.values, sides[1].words.values, linked)
-    phrases = phrase_table(*aligned_tokens(sides[0], sides[1], linked, lexicon), workers)
-    carried = [half.text.orthography.kinds >= Kind.NUMBER for half in (source, target)]
-    return {"phrases": phrases, "words": word_table(lexicon, carried[0], carried[1])}
-
-
-def tuning(
-    parts: Parts, sources: Sequence[Segment], references: Sequence[Segment], workers: Workers
-) -> Tuning:
-    weights = start = default_weights(parts)
-    if not sources:
-        return Tuning(weights, False, {})
-    workers.progress.expect(1)
-    if len(sources) >= FEWEST_SENTENCES:
-        weights = tuned_weights(parts, SearchSettings(), sources, references, workers)
-    languages = parts.source.tokeniser.language, parts.target.tokeniser.language
-    engine = PhraseEngine("phrase", parts, weights, SearchSettings())
-    results = translate_in_chunks(engine, [Request(source, *languages) for source in sources], workers)
-    scores = score(
-        [best.text for best, *_ in results], [line.text for line in references], target=languages[1]
-    )
-    return Tuning(weights, weights != start, scores)
+    """Pairs that prove to be no translations are left out."""
+    first, second = (halves[language] for language in sorted(halves))
+    source, target = first.side(), second.side()
+    copies = untranslated(source, target, labels=True)
+    kept = np.flatnonzero(~copies)
+    source, target = source.take(kept), target.take(kept)
+    alignments = word_links(source, target, workers)
+    strays = misaligned(alignments, source.words, target.words)
+    suspects = {"untranslated": units[copies], "misaligned": units[kept[strays]]}
+    rows, kept = alignments.links.take(np.flatnonzero(~strays)), kept[~strays]
+    first, second = Half(first.text, first.rows[kept]), Half(second.text, second.rows[kept])
+    sides = first.words(), second.words()
+    links = link_carried(Links.of(rows, *sides), *sides, first.contents(), second.contents())
+    remaining = {language: half.rows[kept] for language, half in halves.items()}
+    return Alignment(links.packed(*sides), remaining, units[kept], suspects)

@@ -8,21 +8,19 @@ import numpy as np
 from dragoman.corpus.columns import Column
 from dragoman.corpus.dev_set import cut_dev_set
 from dragoman.corpus.usable import faults
-from dragoman.engines.phrase.engine import Parts
-from dragoman.engines.phrase.table import SCORES
-from dragoman.engines.phrase.tuning import default_weights
-from dragoman.errors import DragomanError
+from dragoman.errors import DragomanError, require_choice
 from dragoman.formats.files import AnyPath
 from dragoman.kernels.fingerprint import fingerprint
 from dragoman.kernels.hashing import hash_rows
 from dragoman.kernels.ragged import Array, Ragged
 from dragoman.kernels.workers import Workers
-from dragoman.lm.automaton import LanguageModel
 from dragoman.memory.store import Memory
 from dragoman.model import stages
+from dragoman.model.effort import EFFORTS, Effort
 from dragoman.model.folder import Draft, Stored, drafting
-from dragoman.model.manifest import EngineEntry, LanguageEntry, Manifest, PairEntry
+from dragoman.model.manifest import LanguageEntry, Manifest, PairEntry
 from dragoman.model.model import Model
+from dragoman.model.pair_training import Language, train_pair
 from dragoman.model.sources import (
     Inputs,
     Pair,
@@ -35,12 +33,12 @@ from dragoman.model.sources import (
     variants_of,
 )
 from dragoman.progress import Progress
-from dragoman.search.decoder import SearchSettings
 from dragoman.text.languages import resolve
 from dragoman.text.segments import Kind, Segment, kind_of
 from dragoman.tune.tuner import FEWEST_SENTENCES
 
 _LARGEST_DEV_SET = 2000
+_NAMED = 5  # files in one note
 
 
 def train(
@@ -50,6 +48,7 @@ def train(
     pairs: str | Sequence[str | Pair] | None = None,
     dev: Inputs | None = None,
     mono: Inputs | None = None,
+    effort: str | Effort = "default",
     word_characters: Mapping[str, str] | None = None,
     threads: int | None = None,
     progress: Progress | None = None,
@@ -57,16 +56,19 @@ def train(
     """Trains a model into the folder `output`, reusing the stages there whose inputs are unchanged.
 
     `inputs`, `dev` and `mono` are files, or lists of strings by language. `pairs` are written "de-en";
-    without any, every pair that has data is trained. `word_characters` gives, by language, further
-    characters that join two letters into one word.
+    without any, every pair that has data is trained. `effort` is "fast", "default" or "high".
+    `word_characters` gives, by language, further characters that join two letters into one word.
     """
+    if not isinstance(effort, Effort):
+        require_choice("effort", effort, EFFORTS)
+    chosen = effort if isinstance(effort, Effort) else EFFORTS[effort]
     workers = Workers(threads, progress)
     listed = pairs.split(",") if isinstance(pairs, str) else pairs or ()
     asked = [pair if isinstance(pair, str) else ":".join(pair) for pair in listed if pair]
     source, dev_source = (open_source(files, asked, workers.progress) for files in (inputs, dev or ()))
     with drafting(Path(output), workers.progress) as draft:
         memory = _read(draft, "Reading", source, asked)
-        trainer = _Trainer(draft, workers, memory.value, choose_pairs(memory.value, asked))
+        trainer = _Trainer(draft, workers, chosen, memory.value, choose_pairs(memory.value, asked))
         more = read_monolingual(mono or (), trainer.targets)
         if dev:
             trainer.use_dev_set(_read(draft, "Reading the dev set", dev_source, asked).value)
@@ -93,14 +95,16 @@ def _read(draft: Draft, title: str, source: Source, pairs: list[str]) -> Stored[
 
 
 class _Trainer:
-    def __init__(self, draft: Draft, workers: Workers, memory: Memory, pairs: list[Pair]) -> None:
+    def __init__(
+        self, draft: Draft, workers: Workers, effort: Effort, memory: Memory, pairs: list[Pair]
+    ) -> None:
         self._draft, self._workers, self._note = draft, workers, workers.progress.note
-        self._memory, self._pairs = memory, pairs
+        self._effort, self._memory, self._pairs = effort, memory, pairs
         self.languages, self.targets = languages_of(pairs), sorted({target for _, target in pairs})
         self._columns = columns_of(memory, self.languages)
         self._dev: dict[str, Column] = {}
-        self._texts: dict[str, Stored[stages.Text]] = {}
-        self._lms: dict[str, Stored[dict[str, LanguageModel]]] = {}
+        self._own_dev_set = False
+        self._learnt: dict[str, Language] = {}
         for language in self.languages:
             if (found := variants_of(memory, language, self.languages)) != [language]:
                 self._note(
@@ -109,7 +113,7 @@ class _Trainer:
                 )
 
     def use_dev_set(self, dev: Memory) -> None:
-        self._dev = columns_of(dev, self.languages)
+        self._dev, self._own_dev_set = columns_of(dev, self.languages), True
         if not any(len(self._dev[a].shared_rows(self._dev[b])[0]) for a, b in self._pairs):
             found = ", ".join(dev.columns) or "no text"
             raise DragomanError(
@@ -124,25 +128,37 @@ class _Trainer:
         if chosen.any():
             self._note(f"set {chosen.sum():,} segments aside as the dev set")
 
-    def train_language(self, language: str, word_characters: str, more: Sequence[str]) -> LanguageEntry:
-        inputs = language, word_characters, self._columns[language].texts, Ragged.from_strings(more)
-        progress = self._workers.progress
-        text = self._texts[language] = self._draft.stage(
-            f"Tokenising {language}", inputs, stages.text, *inputs, progress
+    def train_language(self, tag: str, word_characters: str, more: Sequence[str]) -> LanguageEntry:
+        draft, workers, lms = self._draft, self._workers, None
+        inputs = tag, word_characters, self._columns[tag].texts, Ragged.from_strings(more)
+        corpora, audition = self._memory.origins[self._columns[tag].units], None
+        # Each input file is a corpus. A dev set that is cut from them all can favour none.
+        if self._own_dev_set and len(self._dev[tag].units) >= FEWEST_SENTENCES and np.diff(corpora).any():
+            audition = stages.Audition(corpora, self._dev[tag].texts)
+        text = draft.stage(
+            f"Tokenising {tag}", [inputs, audition], stages.text, *inputs, workers.progress, audition
         )
-        lms = ""
-        if language in self.targets and len(text.value.words.values):
-            title = f"Language model {language}"
-            self._lms[language] = self._draft.stage(
-                title, text.file, stages.language_models, text.value, progress
+        self._note_doubts(tag, corpora, text.value.trust)
+        if tag in self.targets and len(text.value.words.values):
+            title, classes = f"Language models {tag}", self._effort.classes
+            lms = draft.stage(
+                title, [text.file, classes], stages.language_models, text.value, classes, workers
             )
-            lms = self._lms[language].file
-        return LanguageEntry(text.file, lms, text.value.orthography.vocabulary.size, False)
+        self._learnt[tag] = Language(tag, text, lms)
+        return LanguageEntry(
+            text.file, lms.file if lms else "", text.value.orthography.vocabulary.size, False
+        )
+
+    def _note_doubts(self, tag: str, corpora: Array, trust: Array) -> None:
+        doubted = dict(zip(corpora[trust < 1].tolist(), trust[trust < 1].tolist(), strict=True))
+        if named := [f"{self._memory.files[corpus]} ({share:.2g})" for corpus, share in doubted.items()]:
+            others = f" and {len(named) - _NAMED:,} more" if len(named) > _NAMED else ""
+            self._note(f"{tag}: text unlike the dev set counts for less: {', '.join(named[:_NAMED])}{others}")
 
     def train_pairs(self, all_needed: bool) -> list[PairEntry]:
-        texts, progress = {tag: text.value for tag, text in self._texts.items()}, self._workers.progress
+        texts = {tag: language.text.value for tag, language in self._learnt.items()}
         rows = {
-            couple: usable_rows(self._memory, self._columns, texts, couple, progress)
+            couple: usable_rows(self._memory, self._columns, texts, couple, self._workers.progress)
             for couple in sorted({(min(pair), max(pair)) for pair in self._pairs})
         }
         usable = [pair for pair in self._pairs if len(rows[min(pair), max(pair)][pair[0]])]
@@ -151,58 +167,42 @@ class _Trainer:
             raise DragomanError(
                 f"no usable segment has both {source} and {target}; add translations between them"
             )
-        return [self._train_pair(*pair, rows[min(pair), max(pair)]) for pair in usable]
-
-    def _train_pair(self, source: str, target: str, rows: dict[str, Array]) -> PairEntry:
-        draft, workers, name = self._draft, self._workers, f"{source}-{target}"
-        halves = {language: stages.Half(self._texts[language].value, rows[language]) for language in rows}
         # One alignment serves both directions.
-        inputs = [(self._texts[language].file, numbers) for language, numbers in rows.items()]
-        units, title = self._columns[source].units[rows[source]], f"Aligning {' and '.join(rows)}"
-        links = draft.stage(title, [inputs, units], stages.alignment, halves, units, workers)
-        tables = draft.stage(
-            f"Phrases {name}",
-            [links.file, name],
-            stages.tables,
-            halves[source],
-            halves[target],
-            links.value.directed(source, target),
-            workers,
-        )
-        lms = self._lms[target]
-        orthographies = halves[source].text.orthography, halves[target].text.orthography
-        parts = Parts(*orthographies, list(tables.value.values()), SCORES, lms.value)
-        sources, references = self._dev_segments(parts, name)
-        tuning = draft.stage(
-            f"Tuning {name}",
-            [tables.file, lms.file, sources, references],
-            stages.tuning,
-            parts,
-            sources,
-            references,
-            workers,
-        ).value
-        engines = {
-            "phrase": EngineEntry(list(tables.value), list(SCORES), tuning.weights, SearchSettings()),
-            "word": EngineEntry(
-                ["words"], list(SCORES), default_weights(parts), SearchSettings(distortion_limit=0)
-            ),
-        }
-        return PairEntry(
-            source,
-            target,
-            tables.file,
-            engines,
-            phrases=len(tables.value["phrases"].rows),
-            segments=len(units),
-            tuned=tuning.tuned,
-            dev_segments=len(sources),
-            dev_scores=tuning.scores,
-            alignment=links.file,
-        )
+        links = {couple: self._align(own) for couple, own in rows.items() if len(own[couple[0]])}
+        return [
+            train_pair(
+                self._learnt[source],
+                self._learnt[target],
+                links[min(source, target), max(source, target)],
+                self._dev_segments(source, target),
+                self._effort,
+                self._draft,
+                self._workers,
+            )
+            for source, target in usable
+        ]
 
-    def _dev_segments(self, parts: Parts, name: str) -> tuple[list[Segment], list[Segment]]:
-        tokenisers = parts.source.tokeniser, parts.target.tokeniser
+    def _align(self, rows: dict[str, Array]) -> Stored[stages.Alignment]:
+        name, texts = " and ".join(rows), {tag: self._learnt[tag].text for tag in rows}
+        halves = {tag: stages.Half(texts[tag].value, own) for tag, own in rows.items()}
+        units = self._columns[min(rows)].units[rows[min(rows)]]
+        inputs = [(texts[tag].file, own) for tag, own in rows.items()], units
+        links = self._draft.stage(f"Aligning {name}", inputs, stages.alignment, halves, units, self._workers)
+        for fault, suspects in links.value.suspects.items():
+            _note_skipped(
+                name,
+                f"that seem{'s' * (len(suspects) == 1)} {fault}",
+                suspects,
+                self._memory,
+                self._workers.progress,
+            )
+        return links
+
+    def _dev_segments(self, *pair: str) -> tuple[list[Segment], list[Segment]]:
+        name, tokenisers = (
+            "-".join(pair),
+            [self._learnt[tag].text.value.orthography.tokeniser for tag in pair],
+        )
         dev, learnt = (
             _shared_texts(*(columns[t.language] for t in tokenisers))
             for columns in (self._dev, self._columns)
@@ -238,12 +238,16 @@ def usable_rows(
     usable = np.ones(len(rows[one]), np.bool_)
     lengths = [texts[language].words.lengths[rows[language]] for language in rows]
     for fault, found in faults(*lengths).items():
-        if found.any():
-            first = memory.place(columns[one].units[rows[one][found.argmax()]])
-            count = "1 pair" if found.sum() == 1 else f"{found.sum():,} pairs"
-            progress.note(f"{one} and {other}: skipped {count} with {fault} (first at {first})")
+        skipped = columns[one].units[rows[one][found]]
+        _note_skipped(f"{one} and {other}", f"with {fault}", skipped, memory, progress)
         usable &= ~found
     return {language: numbers[usable] for language, numbers in rows.items()}
+
+
+def _note_skipped(languages: str, cause: str, units: Array, memory: Memory, progress: Progress) -> None:
+    if len(units):
+        count = "1 pair" if len(units) == 1 else f"{len(units):,} pairs"
+        progress.note(f"{languages}: skipped {count} {cause} (first at {memory.place(units[0])})")
 
 
 def _shared_texts(one: Column, other: Column) -> tuple[Ragged, Ragged]:

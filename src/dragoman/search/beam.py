@@ -140,8 +140,8 @@ def _try(problem: Problem, space: Space, move: _Move, number: int, finishes: boo
     new = stack.items[np.uint64(tally.items)]
     score += choice.score
     for slot in range(len(problem.lms)):
-        lm, steps = problem.lms[slot], problem.chart.steps[slot]
-        fluency, state = score_in_context(lm, steps, choice.begin, choice.end, parent.states[slot])
+        lm, reading = problem.lms[slot], choice.option * len(problem.lms) + slot
+        fluency, state = score_in_context(lm, problem.chart.steps, reading, parent.states[slot])
         if finishes:
             fluency, state = fluency + score_token(lm, state, END)[0], 0
         score += problem.lm_weights[slot] * fluency

@@ -1,5 +1,6 @@
 """Options made ready for the search: scored by the language models alone, weighted, sorted and cut."""
 
+from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -12,7 +13,7 @@ from dragoman.search.options import ORIENTATIONS, Options
 
 LanguageModels = tuple[LanguageModel, ...]
 
-# A target word with no left context: the state after it, and the score of the phrase's words after it.
+# A symbol with no left context: the state after it, and the score of the option's symbols after it.
 _STEP = np.dtype([("token", "u4"), ("state", "u4"), ("rest", "f4")], align=True)
 _CHOICE = np.dtype(
     [
@@ -20,8 +21,6 @@ _CHOICE = np.dtype(
         ("estimate", "f4"),  # that, and the language models without context
         ("before", "f4", ORIENTATIONS),
         ("after", "f4", ORIENTATIONS),
-        ("begin", "u4"),
-        ("end", "u4"),
         ("option", "u4"),
     ],
     align=True,
@@ -48,33 +47,41 @@ class SplitWeights(NamedTuple):
 class Batch(NamedTuple):
     """Sentences and their options, before any weights."""
 
-    offsets: Array  # where each sentence starts
+    words: Ragged
     horizons: Array  # by position: the next wall, which must wait for all before it, and all after for it
     options: Options
     longest: int  # source phrase
     spans: Ragged  # row `start * longest + length - 1` has that span's options
-    steps: Array  # [language model, target word]
+    steps: Ragged  # row `option * len(lms) + slot` is what that language model reads of the option
     alone: Array  # [language model, option]: the score without context
 
     @classmethod
-    def of(cls, offsets: Array, walls: Array, options: Options, lms: LanguageModels) -> Self:
+    def of(
+        cls, words: Ragged, walls: Array, options: Options, lms: LanguageModels, symbols: Sequence[Ragged]
+    ) -> Self:
+        """`symbols` has, for each language model, a row for each option: its words, or any other reading."""
         longest = int(options.lengths.max())
-        spans = group(options.starts * longest + options.lengths - 1, int(offsets[-1]) * longest)
-        steps = np.empty((len(lms), len(options.words.values)), _STEP)
+        spans = group(options.starts * longest + options.lengths - 1, len(walls) * longest)
+        lengths = np.column_stack([rows.lengths for rows in symbols]).ravel()
+        steps = Ragged.from_lengths(np.empty(lengths.sum(), _STEP), lengths)
         alone = np.empty((len(lms), len(options.starts)), np.float32)
         for slot, lm in enumerate(lms):
-            _score_alone(lm, options.words, steps[slot], alone[slot])
+            _score_alone(lm, symbols[slot], steps.values, steps.offsets[slot :: len(lms)].copy(), alone[slot])
         horizons = np.minimum.accumulate(np.where(walls, np.arange(len(walls)), len(walls))[::-1])[
             ::-1
         ].copy()
-        return cls(offsets, horizons, options, longest, spans, steps, alone)
+        return cls(words, horizons, options, longest, spans, steps, alone)
+
+    @property
+    def offsets(self) -> Array:
+        return self.words.offsets
 
 
 class Chart(NamedTuple):
     choices: Array  # each span's best options, best first. Choice 0 stands before the first phrase.
     firsts: Array  # by span: where its choices start
     longest: int
-    steps: Array
+    steps: Ragged
 
     @classmethod
     def of(cls, batch: Batch, weights: SplitWeights, limit: int) -> Self:
@@ -96,31 +103,32 @@ def span_choices(chart: Chart, start: int, length: int) -> tuple[int, int]:
 
 
 @inline
-def score_in_context(lm: LanguageModel, steps: Array, begin: int, end: int, state: int) -> tuple[float, int]:
+def score_in_context(lm: LanguageModel, steps: Ragged, number: int, state: int) -> tuple[float, int]:
     total: Scalar = np.float32(0)
-    for position in range(begin, end):
-        step = steps[np.uint64(position)]
+    end = steps.offsets[np.uint64(number + 1)]
+    for position in range(steps.offsets[np.uint64(number)], end):
+        step = steps.values[np.uint64(position)]
         score, state = score_token(lm, state, step.token)
         total += score
         if state == step.state:  # the left context no longer matters
-            return total + step.rest, steps[np.uint64(end - 1)].state
+            return total + step.rest, steps.values[np.uint64(end - 1)].state
     return total, state
 
 
 @kernel
-def _score_alone(lm: LanguageModel, words: Ragged, steps: Array, alone: Array) -> None:
+def _score_alone(lm: LanguageModel, symbols: Ragged, steps: Array, firsts: Array, alone: Array) -> None:
     for option in range(len(alone)):
         state: Scalar = np.uint32(NO_CONTEXT)
         total = np.float32(0)
-        positions = range(words.offsets[option], words.offsets[option + 1])
-        for position in positions:
-            step = steps[position]
-            step.token = lm.tokens[words.values[position]]
+        read, own = row(symbols, option), steps[firsts[option] :]
+        for position in range(len(read)):
+            step = own[position]
+            step.token = lm.tokens[read[position]]
             score, state = score_token(lm, state, step.token)
             total += score
             step.state, step.rest = state, total
-        for position in positions:
-            steps[position].rest = total - steps[position].rest
+        for position in range(len(read)):
+            own[position].rest = total - own[position].rest
         alone[option] = total
 
 
@@ -147,7 +155,6 @@ def _choose(
         for place in range(chart.firsts[span + 1] - chart.firsts[span]):
             option, choice = pop(heap, len(rivals) - place), chart.choices[chart.firsts[span] + place]
             choice.score, choice.estimate, choice.option = scores[0, option], scores[1, option], option
-            choice.begin, choice.end = options.words.offsets[option], options.words.offsets[option + 1]
             for way in range(ORIENTATIONS):
                 choice.before[way] = weights[way] * options.reordering[option, way]
                 choice.after[way] = (

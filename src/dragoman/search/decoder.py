@@ -64,13 +64,19 @@ def decode(
     return Derivations(*paths.first(ends[-1]), np.repeat(np.arange(len(lengths)), np.diff(ends)))
 
 
+def words_of(batch: Batch, derivations: Derivations) -> Ragged:
+    phrases = batch.options.words.take(derivations.options.values)
+    return Ragged(phrases.values, phrases.offsets[derivations.options.offsets])
+
+
 def features_of(batch: Batch, lms: LanguageModels, derivations: Derivations) -> Ragged:
     """For each option of each derivation: its own features, `SEARCH_FEATURES`, the language models."""
     chosen, own = derivations.options, batch.options.features.shape[1]
     features = np.zeros((len(chosen.values), own + len(SEARCH_FEATURES) + len(lms)), np.float32)
     _add_moves(batch.options, chosen, batch.offsets[derivations.sentences], features)
     for slot, lm in enumerate(lms):
-        _add_fluency(lm, batch.steps[slot], batch.options.words.offsets, chosen, features, slot - len(lms))
+        readings = chosen.with_values(chosen.values * len(lms) + slot)
+        _add_fluency(lm, batch.steps, readings, features, slot - len(lms))
     return chosen.with_values(features)
 
 
@@ -118,14 +124,9 @@ def _add_moves(options: Options, chosen: Ragged, sentence_starts: Array, feature
 
 
 @kernel
-def _add_fluency(
-    lm: LanguageModel, steps: Array, offsets: Array, chosen: Ragged, features: Array, column: int
-) -> None:
-    for derivation in range(len(chosen.offsets) - 1):
-        state = start_state(lm)
-        for step in range(chosen.offsets[derivation], chosen.offsets[derivation + 1]):
-            option = chosen.values[step]
-            features[step, column], state = score_in_context(
-                lm, steps, offsets[option], offsets[option + 1], state
-            )
-        features[chosen.offsets[derivation + 1] - 1, column] += score_token(lm, state, END)[0]
+def _add_fluency(lm: LanguageModel, steps: Ragged, readings: Ragged, features: Array, column: int) -> None:
+    for derivation in range(len(readings.offsets) - 1):
+        state, end = start_state(lm), readings.offsets[derivation + 1]
+        for step in range(readings.offsets[derivation], end):
+            features[step, column], state = score_in_context(lm, steps, readings.values[step], state)
+        features[end - 1, column] += score_token(lm, state, END)[0]

@@ -5,7 +5,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from dragoman.kernels.ragged import Array, Ragged, places_in_rows
+from dragoman.kernels.jit import kernel
+from dragoman.kernels.ragged import Array, Ragged
 
 MONOTONE, SWAP, JUMP = range(3)
 ORIENTATIONS = 3
@@ -35,7 +36,7 @@ class Options(NamedTuple):
             join(reordering),
         )
 
-    def take(self, chosen: Array, origin: int) -> "Options":
+    def take(self, chosen: Array, origin: int = 0) -> "Options":
         """Some of the options, with their starts counted from `origin`."""
         numbers = self.links[chosen], self.features[chosen], self.reordering[chosen]
         return Options(self.starts[chosen] - origin, self.lengths[chosen], self.words.take(chosen), *numbers)
@@ -43,13 +44,29 @@ class Options(NamedTuple):
     def origins(self, chosen: Array) -> Array:
         """For each word of the chosen options: the first source position that it is linked to, or -1."""
         lengths = self.words.offsets[chosen + 1] - self.words.offsets[chosen]
-        places = places_in_rows(lengths)
-        links = (np.repeat(self.links[chosen], lengths) >> (LINKED_WORDS * places).astype(np.uint64)).astype(
-            np.uint8
-        )
-        return np.where(
-            links, np.repeat(self.starts[chosen], lengths) + np.bitwise_count(~links & links - 1), -1
-        )
+        masks = _masks(self.links[chosen], lengths)
+        firsts = np.repeat(self.starts[chosen], lengths) + np.bitwise_count(~masks & masks - 1)
+        return np.where(masks, firsts, -1)
+
+    def masks(self) -> Array:
+        """For each word: a bit for each source word of its option that it is linked to."""
+        return _masks(self.links, self.words.lengths)
+
+
+def _masks(links: Array, lengths: Array) -> Array:
+    masks = np.empty(lengths.sum(), np.uint16)
+    _split_links(links, lengths, masks)
+    return masks
+
+
+@kernel
+def _split_links(links: Array, lengths: Array, masks: Array) -> None:
+    word = 0
+    for option in range(len(links)):
+        rest = links[option]
+        for _ in range(lengths[option]):
+            masks[word], rest = np.uint8(rest), rest >> np.uint64(LINKED_WORDS)
+            word += 1
 
 
 def linked_pairs(links: int) -> list[tuple[int, int]]:

@@ -24,7 +24,7 @@ class Casing(NamedTuple):
     capitalises: bool  # whether most segments start with a capital
 
     @classmethod
-    def learn(cls, tokens: Tokens, vocabulary: Vocabulary) -> Self:
+    def learn(cls, tokens: Tokens, votes: Array, vocabulary: Vocabulary) -> Self:
         key_words = vocabulary.ids(tokens.keys)
         words, kinds = Ragged(key_words[tokens.key_ids], tokens.offsets), tokens.kinds
         small = np.array([key[0].islower() for key in tokens.keys])[tokens.key_ids]
@@ -32,10 +32,11 @@ class Casing(NamedTuple):
         starts = _sentence_starts(roles, words, kinds)
         lower = Vocabulary.of(map(str.lower, tokens.keys))
         lower_words = lower.ids(map(str.lower, vocabulary.words()))
-        inside = np.bincount(words.values[~starts | small], minlength=vocabulary.size)
-        anywhere = np.bincount(words.values, minlength=vocabulary.size)
+        inside = np.bincount(words.values, votes * (~starts | small), vocabulary.size)
+        anywhere = np.bincount(words.values, votes, vocabulary.size)
         usual = heaviest(lower_words, inside + anywhere / (anywhere + 1), lower.size)
-        return cls(lower, usual, inside > 0, roles, bool(small[starts].sum() <= starts.sum() / 2))
+        capitalises = votes[starts & small].sum() <= votes[starts].sum() / 2
+        return cls(lower, usual, inside > 0, roles, bool(capitalises))
 
     def truecase(self, tokens: Tokens, vocabulary: Vocabulary) -> Ragged:
         """The words of the tokens. Capitals that start a sentence, or that the corpus never has, go."""

@@ -25,21 +25,23 @@ class Orthography(NamedTuple):
     numbers: NumberStyle
 
     @classmethod
-    def learn(cls, tokeniser: Tokeniser, numbers: NumberStyle, tokens: Tokens) -> Self:
+    def learn(cls, tokeniser: Tokeniser, numbers: NumberStyle, tokens: Tokens, says: Array) -> Self:
+        """`says` is by segment: its say in how words are written, at most 1."""
+        votes = np.repeat(says, tokens.piece_ids.lengths)
         # Quotes that the corpus lacks stay unknown, and so are copied as they are.
         used = np.flatnonzero(np.bincount(tokens.key_ids, minlength=len(tokens.keys)))
         vocabulary = Vocabulary.of(tokens.keys[key] for key in used)
         key_words = vocabulary.ids(tokens.keys)
         kinds = np.zeros(vocabulary.size, np.uint8)
         kinds[key_words[used]] = tokens.key_kinds[used]
-        written = np.unique(tokens.piece_ids.values[tokens.kinds == Kind.NUMBER])
+        written = np.unique(tokens.piece_ids.values[(tokens.kinds == Kind.NUMBER) & (votes == 1)])
         return cls(
             tokeniser,
             vocabulary,
             kinds,
-            _spellings(tokens, key_words[tokens.key_ids], vocabulary),
-            Casing.learn(tokens, vocabulary),
-            Spacing.learn(tokens),
+            _spellings(tokens, key_words[tokens.key_ids], votes, vocabulary),
+            Casing.learn(tokens, votes, vocabulary),
+            Spacing.learn(tokens, votes),
             numbers.adapted(tokens.texts[piece] for piece in written),
         )
 
@@ -51,6 +53,11 @@ class Orthography(NamedTuple):
         tokeniser = Tokeniser(language, pretokenised=True)
         return cls(tokeniser, vocabulary, nothing, vocabulary.text, casing, Spacing({}), NumberStyle())
 
+    @property
+    def carried(self) -> Array:
+        """By word: whether it stands for a number, placeholder or tag."""
+        return self.kinds >= Kind.NUMBER
+
     def tokens(self, segments: Iterable[Segment]) -> Tokens:
         return Tokens.of(segments, self.tokeniser.pretokenised)
 
@@ -60,9 +67,11 @@ class Orthography(NamedTuple):
         return self.casing.truecase(tokens, self.vocabulary)
 
 
-def _spellings(tokens: Tokens, words: Array, vocabulary: Vocabulary) -> Ragged:
+def _spellings(tokens: Tokens, words: Array, votes: Array, vocabulary: Vocabulary) -> Ragged:
+    if not len(words):
+        return vocabulary.text
     pairs, firsts = distinct(pair_keys(words, tokens.piece_ids.values))
-    commonest = firsts[heaviest(words[firsts], np.bincount(pairs), vocabulary.size)]
+    commonest = firsts[heaviest(words[firsts], np.bincount(pairs, votes), vocabulary.size)]
     spellings = vocabulary.words()
     for word, piece in zip(
         words[commonest].tolist(), tokens.piece_ids.values[commonest].tolist(), strict=True

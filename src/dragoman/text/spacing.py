@@ -5,7 +5,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from dragoman.kernels.ragged import heaviest
+from dragoman.kernels.hashing import distinct
+from dragoman.kernels.ragged import Array, heaviest
 from dragoman.text.segments import Kind
 from dragoman.text.tokens import Tokens
 
@@ -25,7 +26,7 @@ class Spacing(NamedTuple):
     gaps: dict[str, str]  # by "left right" symbols
 
     @classmethod
-    def learn(cls, tokens: Tokens) -> Self:
+    def learn(cls, tokens: Tokens, votes: Array) -> Self:
         symbols, key_symbols = np.unique(
             np.array(list(map(symbol_of, tokens.keys, tokens.key_kinds.tolist())), object),
             return_inverse=True,
@@ -35,7 +36,9 @@ class Spacing(NamedTuple):
         sequence, rows = key_symbols[tokens.key_ids], tokens.piece_ids.row_numbers()
         events = (sequence[:-1] * len(symbols) + sequence[1:]) * len(_GAPS)
         events += piece_gaps[tokens.piece_ids.values[1:]]
-        events, counts = np.unique(events[rows[:-1] == rows[1:]], return_counts=True)
+        within = rows[:-1] == rows[1:]
+        numbers, firsts = distinct((events := events[within]).view(np.uint64))
+        events, counts = events[firsts], np.bincount(numbers, votes[1:][within])
         pairs, pair_numbers = np.unique(events // len(_GAPS), return_inverse=True)
         usual = events[heaviest(pair_numbers, counts, len(pairs))] % len(_GAPS)
         lefts, rights = symbols[pairs // len(symbols)], symbols[pairs % len(symbols)]

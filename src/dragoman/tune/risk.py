@@ -13,7 +13,7 @@ Metric = Callable[[Array], float]
 _STEPS = 40
 _FIRST_STEP, _LARGEST_STEP = 0.02, 0.2
 _TRUST = 0.005  # metric points lost for a squared unit away from the weights that decoded
-_PRIOR = 0.3  # the same for the first weights, divided by the number of sentences
+_PRIOR = 5.0  # the same for the first weights, divided by the number of sentences
 _NEGLIGIBLE = -10.0  # log-probability, against a sentence's best candidate
 
 

@@ -29,6 +29,10 @@ class Candidates(NamedTuple):
     def concatenate(cls, parts: Sequence["Candidates"]) -> Self:
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
+    def ranked(self, weights: Array) -> "Candidates":
+        order = np.lexsort([-(self.features * weights).sum(axis=1), self.sentences])
+        return Candidates(*(column.take(order, axis=0) for column in self))
+
     def first_choice_totals(self) -> Array:
         return self.statistics[np.append(True, self.sentences[1:] != self.sentences[:-1])].sum(axis=0)
 

@@ -25,7 +25,8 @@ def explanation(source: str, translation: Translation) -> str:
 def _figures(phrase: Phrase) -> tuple[str, str, str, str]:
     features = phrase.features
     direct = features.get("p(target|source)")
-    chance = "copied" if features["unknown"] else "-" if direct is None else f"{math.exp(direct):.2f}"
+    chance = "-" if direct is None else f"{math.exp(direct):.2f}"
+    chance = "copied" if features["unknown"] else "guessed" if features.get("guessed") else chance
     return (
         chance,
         f"{features['language model']:.2f}",

@@ -20,12 +20,14 @@ class Lexicon(NamedTuple):
     counts: Array
 
     @classmethod
-    def of(cls, source: Array, target: Array, links: Links) -> Self:
+    def of(cls, source: Array, target: Array, links: Links, trust: tuple[Array, Array] | None = None) -> Self:
+        """`trust` is what each token of each side counts for, where that is not 1."""
         lone_sources, lone_targets = np.delete(source, links.sources), np.delete(target, links.targets)
         sources = np.concatenate([source[links.sources], lone_sources, np.full_like(lone_targets, NULL)])
         targets = np.concatenate([target[links.targets], np.full_like(lone_sources, NULL), lone_targets])
         pairs, firsts = distinct(pair_keys(sources, targets))
-        return cls(sources[firsts], targets[firsts], np.bincount(pairs))
+        weights = trust and np.concatenate([trust[0][links.sources], *map(np.delete, trust, links)])
+        return cls(sources[firsts], targets[firsts], np.bincount(pairs, weights))
 
     def reversed(self) -> "Lexicon":
         return Lexicon(self.targets, self.sources, self.counts)

@@ -6,12 +6,12 @@ import numpy as np
 
 from dragoman.align.words.lexicon import Lexicon
 from dragoman.align.words.links import Links
+from dragoman.engines.phrase.linked import MASK_BITS
 from dragoman.kernels.jit import kernel
 from dragoman.kernels.ragged import Array, Ragged
 from dragoman.lm.kneser_ney import with_markers
 
 NOWHERE = np.iinfo(np.int32).max
-MASK_BITS = 16
 _TOKEN = np.dtype(
     [
         ("word", "i4"),

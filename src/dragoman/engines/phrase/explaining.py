@@ -28,7 +28,7 @@ def explain(
             Link(_span([read[i]]), _span([written[j]])) for i, j in linked_pairs(int(chosen.links[step]))
         ]
     totals = dict(zip(weights, steps.sum(axis=0).tolist(), strict=True))
-    return translation._replace(links=links, features=totals, phrases=phrases)
+    return translation._replace(links=links, features={**totals, **translation.features}, phrases=phrases)
 
 
 def _span(tokens: list[Token]) -> Span:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dragoman.engines.phrase.aligned import MASK_BITS
+from dragoman.engines.phrase.linked import MASK_BITS
 from dragoman.kernels.hashing import EMPTY_HASH, Hash, extend_hash
 from dragoman.kernels.jit import Record, inline, kernel
 from dragoman.kernels.machine import prefetch

@@ -11,16 +11,26 @@ import numpy as np
 
 from dragoman.align.words.lexicon import Lexicon
 from dragoman.engines.phrase.extraction import LONGEST, extract, weigh_evidence
-from dragoman.engines.phrase.table import ROW, PhraseTable
+from dragoman.engines.phrase.table import ROW, SCORES, PhraseTable
 from dragoman.kernels.hashing import distinct, hash_table_rows
 from dragoman.kernels.ragged import Array, GrowingArray, group, places_in_rows
 from dragoman.kernels.workers import Workers, chunks
 from dragoman.search.options import LINKED_WORDS, ORIENTATIONS
+from dragoman.text.vocabulary import BEGIN
 
 KEPT_TRANSLATIONS = 30
-_PLENTY = 1_000_000  # source tokens, from which on flimsy pairs no longer raise BLEU
+# Source tokens, from which on pairs that occur once are left out: if both long and loose; then if either.
+_MANY, _PLENTY = 1_000_000, 4_000_000
 _SHARD_TOKENS = 20_000
 _REORDERING_SMOOTHING = 0.5
+
+
+class _Corpus(NamedTuple):
+    source: Array
+    target: Array
+    trust: Array  # by source token
+    trusted: int  # source tokens that count fully
+    target_counts: Array  # [position, length - 1]
 
 
 class _Shard(NamedTuple):
@@ -29,33 +39,35 @@ class _Shard(NamedTuple):
     reorderings: Array
 
 
-def phrase_table(source: Array, target: Array, workers: Workers) -> PhraseTable:
-    """From the two sides' `aligned_tokens`."""
+def phrase_table(source: Array, target: Array, trust: Array, workers: Workers) -> PhraseTable:
+    """From the two sides' `aligned_tokens`, and what each sentence counts for, which is at most 1."""
     workers.progress.expect(2)
-    target_counts = np.zeros((len(target), LONGEST), np.uint32)
-    workers.run(partial(_count_phrases, target, source, target_counts), _shards(target))
+    trusts = [trust[np.cumsum(side["word"] == BEGIN, dtype=np.int32) - 1] for side in (source, target)]
+    target_counts = np.zeros((len(target), LONGEST), np.float32)
+    workers.run(partial(_count_phrases, target, source, trusts[1], target_counts), _shards(target))
+    corpus = _Corpus(source, target, trusts[0], int(np.count_nonzero(trusts[0] == 1)), target_counts)
     rows, scores, reorderings = GrowingArray(), GrowingArray(), GrowingArray()
-    for shard in workers.map(partial(_score, source, target, target_counts), _shards(source)):
+    for shard in workers.map(partial(_score, corpus), _shards(source)):
         shard.rows["reordering"] += len(reorderings)
         for whole, part in zip((rows, scores, reorderings), shard, strict=True):
             whole.extend(part)
-    del target_counts
+    del corpus, target_counts
     words = source["word"].copy(), target["word"].copy()
     return PhraseTable.of(*words, rows.array(), scores.array(), reorderings.array(), KEPT_TRANSLATIONS)
 
 
-def word_table(lexicon: Lexicon, source_carried: Array, target_carried: Array) -> PhraseTable:
+def word_table(lexicon: Lexicon, source_carried: Array, target_carried: Array, columns: int) -> PhraseTable:
     """The lexicon as phrases of one word. Only a carried word translates a carried one."""
     sources, targets, counts = lexicon
     rows = np.zeros(len(counts), ROW)
     rows["source_start"], rows["target_start"] = sources, targets
     rows["links"] = rows["source_length"] = rows["target_length"] = 1
-    rows["counts"] = np.column_stack(
+    totals = np.column_stack(
         [np.bincount(targets, counts)[targets], np.bincount(sources, counts)[sources], counts]
     )
-    scores = _scores(
-        rows["counts"], np.log(np.column_stack([lexicon.reversed().probabilities(), lexicon.probabilities()]))
-    )
+    rows["counts"] = np.ceil(totals)
+    lexical = np.log(np.column_stack([lexicon.reversed().probabilities(), lexicon.probabilities()]))
+    scores = _scores(totals, np.ceil(counts), lexical)[:, :columns]
     linked = lexicon.linked()
     linked = linked[source_carried[sources[linked]] == target_carried[targets[linked]]]
     kept = linked[_best_translations(sources[linked], scores[linked])]
@@ -75,14 +87,16 @@ def _shards(tokens: Array) -> list[Array]:
     return [positions.cut(words).values for words in chunks(positions.lengths, _SHARD_TOKENS)]
 
 
-def _count_phrases(side: Array, other: Array, counts: Array, starts: Array) -> None:
+def _count_phrases(side: Array, other: Array, trust: Array, counts: Array, starts: Array) -> None:
     """Notes at each occurrence of a phrase how many instances the phrase has."""
     places, hashes, _ = extract(side, other, starts)
     phrases, _ = distinct(hashes)
-    counts[places["source_start"], places["source_length"] - 1] = np.bincount(phrases)[phrases]
+    starts = places["source_start"]
+    counts[starts, places["source_length"] - 1] = np.bincount(phrases, trust[starts])[phrases]
 
 
-def _score(source: Array, target: Array, target_counts: Array, starts: Array) -> _Shard:
+def _score(corpus: _Corpus, starts: Array) -> _Shard:
+    source, target = corpus.source, corpus.target
     places, source_hashes, pair_hashes = extract(source, target, starts)
     (phrases, phrase_firsts), (pairs, firsts) = distinct(source_hashes), distinct(pair_hashes)
     evidence = weigh_evidence(source, target, places, pairs, len(firsts))
@@ -90,10 +104,17 @@ def _score(source: Array, target: Array, target_counts: Array, starts: Array) ->
     rows["links"], rows["source_start"] = evidence.links, places["source_start"][phrase_firsts[owners]]
     for field in ("target_start", "source_length", "target_length"):
         rows[field] = examples[field]
-    of_target = target_counts[examples["target_start"], examples["target_length"] - 1]
-    rows["counts"] = np.column_stack([of_target, np.bincount(phrases)[owners], np.bincount(pairs)])
-    scores = _scores(rows["counts"], evidence.lexical)
-    worthy = np.flatnonzero(~_flimsy(rows)) if len(source) > _PLENTY else np.arange(len(rows))
+    trust, seen = corpus.trust[places["source_start"]], np.bincount(pairs)
+    of_target = corpus.target_counts[examples["target_start"], examples["target_length"] - 1]
+    counts = np.stack(
+        [of_target, np.bincount(phrases, trust)[owners], np.bincount(pairs, trust)], 1, dtype=np.float32
+    )
+    rows["counts"] = np.ceil(counts)
+    scores = _scores(counts, seen, evidence.lexical)[:, : len(SCORES) - (corpus.trusted == len(source))]
+    peers = np.where(counts[:, 2] < 1, len(source), corpus.trusted)  # the text that counts as much or more
+    long, loose = rows["source_length"] > 2, _loose(rows)
+    flimsy = np.where(peers > _PLENTY, long | loose, (peers > _MANY) & long & loose)
+    worthy = np.flatnonzero((seen > 1) | ~flimsy)
     kept = worthy[_best_translations(owners[worthy], scores[worthy])]
     rows = rows.take(kept)
     orientations = evidence.orientations.take(kept, axis=0)
@@ -101,8 +122,8 @@ def _score(source: Array, target: Array, target_counts: Array, starts: Array) ->
     return _Shard(rows, scores.take(kept, axis=0), _reordering(orientations[different]))
 
 
-def _flimsy(rows: Array) -> Array:
-    """Pairs seen once, of three source words or more, with an unlinked word at an edge: two in three."""
+def _loose(rows: Array) -> Array:
+    """Pairs with an unlinked word at an edge."""
     lines = rows["links"].copy().view(np.uint8).reshape(-1, LINKED_WORDS)
     columns, last_line = (
         np.bitwise_or.reduce(lines, axis=1),
@@ -111,14 +132,18 @@ def _flimsy(rows: Array) -> Array:
     tight = (
         (columns & 1 > 0) & (columns >> rows["source_length"] - 1 > 0) & (lines[:, 0] > 0) & (last_line > 0)
     )
-    return (rows["counts"][:, 2] == 1) & (rows["source_length"] > 2) & ~tight
+    return ~tight
 
 
-def _scores(counts: Array, lexical: Array) -> Array:
-    """`SCORES`, from the rows' counts and their two lexical weights."""
-    of_target, of_source, of_pair = counts.T.astype(np.float32)
+def _scores(counts: Array, seen: Array, lexical: Array) -> Array:
+    """`SCORES`, from the rows' counts as trust weighs them, their occurrences and their lexical weights."""
+    of_target, of_source, of_pair = counts.T
     moses = np.log(of_pair / of_target), lexical[:, 0], np.log(of_pair / of_source), lexical[:, 1]
-    return np.stack([*moses, -1 / of_pair], axis=1, dtype=np.float32)
+    return np.stack(
+        [*moses, -1 / seen, np.log(of_pair / seen)],
+        axis=1,
+        dtype=np.float32,
+    )
 
 
 def _best_translations(owners: Array, scores: Array) -> Array:

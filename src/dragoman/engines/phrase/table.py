@@ -1,4 +1,4 @@
-"""The phrase table. A row points into two arrays of words, which for a trained table are the corpus."""
+"""The phrase table. A row points into two arrays of words, which for a trained table are the texts."""
 
 from typing import NamedTuple, Self
 
@@ -9,8 +9,16 @@ from dragoman.kernels.jit import Record, inline, kernel, view
 from dragoman.kernels.ragged import Array, Ragged, places_in_rows
 from dragoman.search.options import Options
 
-# Moses's four, then minus one over the pair's count, with which the tuner discounts rare pairs.
-SCORES = ("p(source|target)", "lex(source|target)", "p(target|source)", "lex(target|source)", "rarity")
+# Moses's four; minus one over the pair's count, with which the tuner discounts rare pairs; and, where some
+# corpora count for less, the log of what the pair's occurrences count for on average.
+SCORES = (
+    "p(source|target)",
+    "lex(source|target)",
+    "p(target|source)",
+    "lex(target|source)",
+    "rarity",
+    "trust",
+)
 ROW = np.dtype(
     [
         ("links", "u8"),  # as in `Options`
@@ -49,6 +57,14 @@ class PhraseTable(NamedTuple):
         table = cls(source_words, target_words, rows, scores, reorderings, slots, longest, offered)
         _index(table, firsts)
         return table
+
+    def over(self, source_words: Array, target_words: Array) -> Self:
+        """Gives a table that is stored without words those of the texts that it was learnt from."""
+        return (
+            self
+            if len(self.source_words)
+            else self._replace(source_words=source_words, target_words=target_words)
+        )
 
     def look_up(self, sentences: Ragged) -> Options:
         """The options for every span of the sentences that the table has. Their features are its scores."""

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dragoman.align.words.aligner import Aligner, Settings
 from dragoman.align.words.grid import Side
 from dragoman.corpus.dev_set import fullest_last
 from dragoman.corpus.foreign import LanguageCheck, load_identifier
@@ -17,8 +16,8 @@ from dragoman.kernels.ragged import Array
 from dragoman.kernels.workers import Workers
 from dragoman.memory.store import Memory
 from dragoman.model.corpora.reading import Corpus, tokenise
+from dragoman.model.stages import word_links
 
-_ALIGNING = Settings(passes=(4, 2))
 _MISALIGNED = "misaligned"
 
 
@@ -107,7 +106,6 @@ def _pair_faults(
         found = language.check.wrong(language.of(units), partner.of(units))
         yield "wrong language", units[found], language.tag
     if len(units := units[~found]):
-        workers.progress.expect(Aligner.steps(_ALIGNING))
         source, target = hub.of(units), other.of(units)
-        alignments = Aligner(source, target, _ALIGNING, workers).train().align("grow-diag-final-and")
+        alignments = word_links(source, target, workers)
         yield _MISALIGNED, units[misaligned(alignments, source.words, target.words)], ""

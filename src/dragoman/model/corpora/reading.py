@@ -82,12 +82,8 @@ def in_languages(other: Corpus, corpus: Corpus, name: str) -> dict[str, Column]:
 
 
 def tokenise(language: str, texts: Ragged, progress: Progress, more: Ragged = _NO_TEXT) -> stages.Text:
-    """As training does. A column may be all blank here, which leaves an orthography nothing to learn from."""
-    both = texts, more
-    blank = not any(one.cut(slice(at, at + 1)).strings()[0].strip() for one in both for at in range(one.rows))
     with progress.stage(f"Tokenising {language}"):
-        text = stages.text(language, "", texts, Ragged.from_strings(["."]) if blank else more, progress)
-    return text._replace(words=Ragged.from_rows([[]] * (texts.rows + more.rows))) if blank else text
+        return stages.text(language, "", texts, more, progress)
 
 
 def _strings(column: Column, units: Array) -> list[str]:
