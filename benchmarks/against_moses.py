@@ -1,7 +1,8 @@
 """Trains Dragoman and Moses on one corpus, and compares their time, their BLEU and their decoders.
 
 CORPUS is a folder with train.LANGUAGE.xz, dev.LANGUAGE and test.LANGUAGE. With --decode N, the N distinct
-lines after the --lines that are trained on go through both decoders on Moses's model, and through ours on our own.
+lines after the --lines that are trained on go through both decoders on Moses's model, and through ours on
+our own model.
 """
 
 import argparse

@@ -14,7 +14,7 @@ class Effort(NamedTuple):
 
 
 EFFORTS = {
-    "fast": Effort(tuples=False, search=SearchSettings(beam=32)),
+    "fast": Effort(tuples=False, search=SearchSettings(beam=32, distortion_limit=6)),
     "default": Effort(),
     "high": Effort(networks=True, search=SearchSettings(beam=160, distortion_limit=12)),
 }
