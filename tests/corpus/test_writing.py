@@ -1,4 +1,6 @@
 import csv
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -8,6 +10,7 @@ from dragoman import DragomanError, Progress
 from dragoman.formats.inputs import read_units
 from dragoman.formats.outputs import Destination
 from dragoman.formats.units import Unit
+from dragoman.views.dictionary import layout_of
 
 PIECES = [*"ab\t\n\r\",;'=-@ é語\u2028", "\r\n", "<b>", "&amp;", "|||", "]]>", '""']
 TEXTS = st.lists(st.sampled_from(PIECES), max_size=8).map("".join)
@@ -65,3 +68,9 @@ def test_a_line_break_is_refused_in_files_of_lines(tmp_path):
     with pytest.raises(DragomanError, match="line 7 holds a line break"):
         written(tmp_path / "out", [Unit({"de": "a", "en": "b\nc"}, line=7)])
     assert not list(tmp_path.iterdir())
+
+
+def test_a_dictionary_has_a_byte_order_mark_only_in_a_csv_file():
+    empty = SimpleNamespace(source="de", target="en", entries=[])
+    assert layout_of(None, Path("a.csv"))(empty).startswith("\ufeffde,en")
+    assert layout_of("csv", Path("-"))(empty).startswith("de,en")

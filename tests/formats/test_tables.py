@@ -61,7 +61,7 @@ def test_extra_columns_are_noted_and_the_key_is_kept(read, notes):
     assert read("Key,en,de,Comment\n\nmenu.door,door\n") == [
         Unit({"en": "door", "de": ""}, "t.csv", 3, "", "menu.door")
     ]
-    assert notes[0].endswith("not languages: Key, Comment")
+    assert notes[0].endswith("not languages: Comment")
 
 
 @pytest.mark.parametrize(

@@ -88,7 +88,7 @@ def split(
         typer.Option(
             metavar="lines|tmx|tsv|csv",
             help="Add .gz or .xz to compress.",
-            show_default="tmx if there are ids, dates or line breaks, else lines",
+            show_default="lines, or tmx if lines would lose something",
         ),
     ] = None,
     pairs: _Pairs = None,

@@ -11,14 +11,13 @@ from dragoman.errors import DragomanError
 from dragoman.formats.bitext import SEPARATOR, read_bitext
 from dragoman.formats.files import AnyPath, open_binary, plain_name
 from dragoman.formats.lines import column_languages, language_of, pair_of, read_line_files, stem_and_label
+from dragoman.formats.reports import REJECTS, SCORES
 from dragoman.formats.tables import read_table
 from dragoman.formats.units import Unit
 from dragoman.progress import Progress
 from dragoman.text.languages import family
 
 _HIDDEN = (".", "~$", "__MACOSX")
-# Tables that are written beside a corpus, and must not be learnt from along with it.
-REJECTS, SCORES = "-rejects.tsv", "-scores.tsv"
 _START_BYTES = 1 << 14
 _UNITS_A_STEP = 4096
 
@@ -54,9 +53,23 @@ def input_files(paths: Iterable[AnyPath]) -> list[Path]:
     return list(files.values())
 
 
-def read_units(paths: Iterable[AnyPath], pair: tuple[str, str] | None, progress: Progress) -> Iterator[Unit]:
+def distinct_names(paths: Iterable[Path]) -> dict[Path, str]:
+    """Each file's name, after as many of its folders as tell it from the others."""
+    parts = {path: (*path.parent.resolve().parts[1:], path.name) for path in paths}
+    endings = {path: [own[-depth:] for depth in range(1, len(own) + 1)] for path, own in parts.items()}
+    uses = Counter(ending for own in endings.values() for ending in own)
+    return {
+        path: "/".join(next((ending for ending in own if uses[ending] == 1), own[-1]))
+        for path, own in endings.items()
+    }
+
+
+def read_units(
+    paths: Iterable[AnyPath], pair: tuple[str, str] | None, progress: Progress, originals: bool = False
+) -> Iterator[Unit]:
     """The units of all inputs. `pair` names the two columns of files that do not name their languages."""
-    yield from _units(_sources(input_files(paths), pair, progress), progress)
+    files = input_files(paths)
+    yield from _units(_sources(files, pair, progress, originals), files, progress)
 
 
 def read_one_language(files: list[Path], progress: Progress) -> Iterator[Unit] | None:
@@ -68,14 +81,15 @@ def read_one_language(files: list[Path], progress: Progress) -> Iterator[Unit] |
     if set(kinds.values()) != {_Kind.LINES} or len({family(language_of(path) or "") for path in files}) > 1:
         return None
     sources = [_Source([path], read_line_files({language_of(path) or "": path})) for path in files]
-    return _units(sources, progress)
+    return _units(sources, files, progress)
 
 
-def _units(sources: list[_Source], progress: Progress) -> Iterator[Unit]:
+def _units(sources: list[_Source], files: list[Path], progress: Progress) -> Iterator[Unit]:
     sizes = [sum(path.stat().st_size for path in source.paths if path.is_file()) for source in sources]
     progress.expect(sum(sizes))
-    origins = _origins([source.paths[0] for source in sources])
-    for source, size, origin in zip(sources, sizes, origins, strict=True):
+    names = distinct_names(files)
+    for source, size in zip(sources, sizes, strict=True):
+        origin = names[source.paths[0]]
         count, renamed = 0, origin != source.paths[0].name
         for count, unit in enumerate(source.units, 1):
             yield unit._replace(origin=origin) if renamed else unit
@@ -89,19 +103,11 @@ def _units(sources: list[_Source], progress: Progress) -> Iterator[Unit]:
             progress.note(f"{source.paths[0]}: there are no translations in it")
 
 
-def _origins(paths: list[Path]) -> list[str]:
-    """Each file's name, after as many of its folders as tell it from the others."""
-    parts = [(*path.parent.resolve().parts[1:], path.name) for path in paths]
-    endings = [[own[-depth:] for depth in range(1, len(own) + 1)] for own in parts]
-    uses = Counter(ending for own in endings for ending in own)
-    return ["/".join(next((ending for ending in own if uses[ending] == 1), own[-1])) for own in endings]
-
-
 def _folder_files(folder: Path) -> Iterator[Path]:
     for path in sorted(folder.rglob("*")):
         hidden = any(part.startswith(_HIDDEN) for part in path.relative_to(folder).parts)
-        report = path.name.endswith((REJECTS, SCORES))
-        if not hidden and not report and path.is_file() and _kind(path) is not _Kind.UNKNOWN:
+        known = not hidden and path.is_file() and _kind(path) is not _Kind.UNKNOWN
+        if known and not REJECTS.matches(path) and not SCORES.matches(path):
             yield path
 
 
@@ -153,10 +159,12 @@ def _kinds(files: list[Path]) -> dict[Path, _Kind]:
     return kinds | {path: _Kind.BITEXT for path in lone if _looks_like_bitext(path)}
 
 
-def _sources(files: list[Path], pair: tuple[str, str] | None, progress: Progress) -> list[_Source]:
+def _sources(
+    files: list[Path], pair: tuple[str, str] | None, progress: Progress, originals: bool
+) -> list[_Source]:
     """Settles what every file is before any is read, so that a mistake shows at once."""
     kinds = _kinds(files)
-    groups = _line_groups([path for path in files if kinds[path] is _Kind.LINES], progress)
+    groups = _line_groups([path for path in files if kinds[path] is _Kind.LINES], pair, progress)
     unknown = _without_siblings([path for path in files if kinds[path] is _Kind.UNKNOWN], groups, progress)
     if (
         pair
@@ -171,7 +179,7 @@ def _sources(files: list[Path], pair: tuple[str, str] | None, progress: Progress
         raise DragomanError(message, unknown[0])
     sources = [_Source(list(group.values()), read_line_files(group)) for group in groups]
     sources += [
-        _Source([path], _read_file(path, kind, pair, progress))
+        _Source([path], _read_file(path, kind, pair, progress, originals))
         for path, kind in kinds.items()
         if kind not in (_Kind.LINES, _Kind.UNKNOWN)
     ]
@@ -179,11 +187,13 @@ def _sources(files: list[Path], pair: tuple[str, str] | None, progress: Progress
     return sorted(sources, key=lambda source: order[source.paths[0]])
 
 
-def _read_file(path: Path, kind: _Kind, pair: tuple[str, str] | None, progress: Progress) -> Iterator[Unit]:
+def _read_file(
+    path: Path, kind: _Kind, pair: tuple[str, str] | None, progress: Progress, originals: bool
+) -> Iterator[Unit]:
     if kind is _Kind.TMX:
         from dragoman.formats.tmx import read_tmx  # lxml costs start-up time
 
-        return read_tmx(path, progress)
+        return read_tmx(path, progress, originals)
     return read_table(path, pair, progress) if kind is _Kind.TABLE else read_bitext(path, pair)
 
 
@@ -191,7 +201,9 @@ def _corpus_of(path: Path) -> tuple[Path, str]:
     return path.parent.resolve(), stem_and_label(path)[0]
 
 
-def _line_groups(paths: list[Path], progress: Progress) -> list[dict[str, Path]]:
+def _line_groups(
+    paths: list[Path], pair: tuple[str, str] | None, progress: Progress
+) -> list[dict[str, Path]]:
     """The files of each corpus, by language."""
     corpora: dict[tuple[Path, str], dict[str, Path]] = defaultdict(dict)
     for path in paths:
@@ -205,7 +217,10 @@ def _line_groups(paths: list[Path], progress: Progress) -> list[dict[str, Path]]
         return [*groups, dict(lone)]
     if lone:
         language, path = lone[0]
-        example = f"{stem_and_label(path)[0] or 'NAME'}.{'de' if language == 'en' else 'en'}"
+        partners = sorted(
+            pair or ("en", "de"), key=lambda tag: (tag == language, family(tag) == family(language))
+        )
+        example = f"{stem_and_label(path)[0] or 'NAME'}.{partners[0]}"
         message = f"this text in {language} has no partner; give its translation too, named like {example}"
         raise DragomanError(message, path)
     return groups

@@ -1,6 +1,6 @@
 """Writes units in the format that the output's name asks for."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from dragoman.errors import DragomanError
@@ -65,11 +65,21 @@ class Destination:
             cause = f"white space at the ends of {padded:,} text(s) will not be read back"
             progress.note(f"{self._path}: {cause}; only files of lines keep it")
 
+    def note_losses(self, units: Iterable[Unit], progress: Progress) -> None:
+        """Apart from `write`, so that several outputs can share one note."""
+        if self._suffix != ".tmx" and (rich := count_rich(units)):
+            lost = "inline codes, properties, notes, attributes or second variants"
+            progress.note(f"{rich:,} unit(s) lost their {lost}; only TMX output keeps them")
+
     def _require_writable(self, path: Path) -> None:
         if not path.parent.is_dir():
             raise DragomanError("there is no such folder to write in; make it first", path.parent)
         if path.exists() and any(given.exists() and path.samefile(given) for given in self._inputs):
             raise DragomanError("the output would overwrite the input; choose another name", path)
+
+
+def count_rich(units: Iterable[Unit]) -> int:
+    return sum(unit.original.rich for unit in units if unit.original)
 
 
 def first_with_line_break(units: Sequence[Unit]) -> Unit | None:

@@ -1,5 +1,6 @@
 """TSV and CSV tables with a column for each language, as people and spreadsheets save them."""
 
+import codecs
 import csv
 import io
 import re
@@ -81,6 +82,8 @@ def write_table(
     # Quotes around the headings tell a reader of TSV that those around tabs and line breaks are meant.
     broken = any("\t" in cell or "\n" in cell for cells in columns.values() for cell in map(str, cells))
     with write_atomically(path) as stream:
+        if delimiter == ",":
+            stream.write(codecs.BOM_UTF8)  # without it, spreadsheets assume a legacy encoding
         stream.write(encode_lines(delimiter.join(f'"{name}"' if broken else name for name in columns) + "\n"))
         for row in zip(*columns.values(), strict=True):
             stream.write(encode_lines(delimiter.join(_cell(value, delimiter) for value in row) + "\n"))
@@ -192,9 +195,9 @@ def _layout(sample: list[_Row], path: Path, pair: tuple[str, str] | None, progre
             if index:
                 progress.note(f"{path}: the header is in line {line}; the text above it was ignored")
             ignored = {cell.lower(): at for at, cell in enumerate(cells) if at not in columns.values()}
+            key = next((ignored.pop(name) for name in _KEY_HEADINGS if name in ignored), None)
             if names := ", ".join(cells[at] for at in ignored.values() if cells[at]):
                 progress.note(f"{path}: ignored the columns that are not languages: {names}")
-            key = next((ignored[name] for name in _KEY_HEADINGS if name in ignored), None)
             return _Layout(columns, len(cells), line + 1, key)
     return _headerless_layout(sample, path, pair)
 

@@ -16,7 +16,7 @@ from lxml.etree import _Element as Element
 
 from dragoman.errors import DragomanError
 from dragoman.formats.files import open_binary, write_atomically
-from dragoman.formats.units import Unit
+from dragoman.formats.units import Original, Unit
 from dragoman.progress import Progress
 from dragoman.text.languages import as_tag
 
@@ -36,16 +36,22 @@ _FORBIDDEN_CHARACTER = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _CHARACTER_REFERENCE = re.compile(r"&#(?:x([0-9a-fA-F]{1,8})|([0-9]{1,8}));")
 _NATIVE_CODE = {"bpt", "ept", "ph", "it", "ut"}
 _BREAKING_CODE = re.compile(r"(?i)\b(br|lb|pb|cb|tab|line-?break|line|par)\b|\\[nt]|^\s+$")
+_PLAIN_ELEMENTS = {"tu", "tuv", "seg"}
+_PLAIN_ATTRIBUTES = {_XML_LANG, "tuid", "creationdate", "changedate"}
 _LINES_NAMED = 5
 
 
-def read_tmx(path: Path, progress: Progress) -> Iterator[Unit]:
-    """The units as plain text, without the native code of their inline tags."""
+def read_tmx(path: Path, progress: Progress, originals: bool = False) -> Iterator[Unit]:
+    """The units as plain text, without the native code of their inline tags. `originals` is slower."""
     repaired: list[int] = []
+    header = None
     with open_binary(path) as stream:
         for tu in _tu_elements(_legal_chunks(_decoded(stream, path), repaired), path):
             unit = _unit(tu, path)
-            if any(unit.texts.values()):
+            if originals:
+                header = _header_of(tu) if header is None else header
+                unit = unit._replace(original=_original(tu, header, unit))
+            if any(unit.texts.values()) or (unit.original and unit.original.variation):
                 yield unit
     if repaired:
         lines = ", ".join(map(str, repaired[:_LINES_NAMED])) + (" and more" * (len(repaired) > _LINES_NAMED))
@@ -53,7 +59,7 @@ def read_tmx(path: Path, progress: Progress) -> Iterator[Unit]:
 
 
 def write_tmx(path: Path, units: Sequence[Unit], progress: Progress) -> None:
-    """With each unit's context as its id, and its date."""
+    """A unit with an original is written as it was. Any other has its context as its id, and its date."""
     header = {
         "creationtool": "Dragoman",
         "creationtoolversion": version("dragoman"),
@@ -63,6 +69,8 @@ def write_tmx(path: Path, units: Sequence[Unit], progress: Progress) -> None:
         "srclang": "*all*",
         "datatype": "plaintext",
     }
+    headers = {unit.original.header if unit.original else b"" for unit in units}
+    shared = next(iter(headers)) if len(headers) == 1 else b""
     repaired = 0
 
     def legal(text: str) -> str:
@@ -73,8 +81,11 @@ def write_tmx(path: Path, units: Sequence[Unit], progress: Progress) -> None:
 
     with write_atomically(path) as stream:
         stream.write(b'<?xml version="1.0" encoding="UTF-8"?>\n<tmx version="1.4">\n')
-        stream.write(etree.tostring(etree.Element("header", header)) + b"\n<body>\n")
+        stream.write((shared or etree.tostring(etree.Element("header", header))) + b"\n<body>\n")
         for unit in units:
+            if unit.original:
+                stream.write(_carried(unit.original, unit.texts) + b"\n")
+                continue
             given = {"tuid": legal(unit.context), "changedate": re.sub("[-:]", "", unit.date)}
             tu = etree.Element("tu", {name: value for name, value in given.items() if value})
             for language, text in unit.texts.items():
@@ -85,6 +96,66 @@ def write_tmx(path: Path, units: Sequence[Unit], progress: Progress) -> None:
         stream.write(b"</body>\n</tmx>\n")
     if repaired:
         progress.note(f"{path}: {repaired:,} character(s) that XML forbids were written as spaces")
+    if len(headers) > 1:
+        progress.note(f"{path}: the inputs do not share one TMX header, so it has a new one")
+
+
+def _carried(original: Original, texts: dict[str, str]) -> bytes:
+    """The <tu>, without the languages that its unit has lost."""
+    if not (lost := set(original.languages) - set(texts)):
+        return original.tu
+    tu = etree.fromstring(original.tu)
+    for tuv in tu.findall("tuv"):
+        if as_tag(tuv.get(_XML_LANG, "")) in lost:
+            tu.remove(tuv)
+    return etree.tostring(tu, encoding="utf-8")
+
+
+def _header_of(tu: Element) -> bytes:
+    header = tu.getroottree().find("{*}header")
+    return b"" if header is None else etree.tostring(_detached(header), encoding="utf-8")
+
+
+def _original(tu: Element, header: bytes, unit: Unit) -> Original:
+    tu = _detached(tu)
+    seen, segments = set(), []
+    for tuv in tu.iterchildren("tuv"):
+        language = as_tag(tuv.get(_XML_LANG, ""))
+        for seg in tuv.iterchildren("seg"):
+            if len(seg) or language in seen:
+                segments.append(f"{language}{etree.tostring(seg, encoding=str, with_tail=False)}")
+        seen.add(language)
+    rich = bool(segments) or any(
+        node.tag not in _PLAIN_ELEMENTS or not _PLAIN_ATTRIBUTES.issuperset(node.keys()) for node in tu.iter()
+    )
+    languages = tuple(language for language, text in unit.texts.items() if text)
+    return Original(header, etree.tostring(tu, encoding="utf-8"), languages, "".join(sorted(segments)), rich)
+
+
+def _detached(element: Element) -> Element:
+    """A copy that is TMX 1.4 without its file's entities and namespace."""
+    own = element.tag.removesuffix(_local_name(element))
+
+    def copy(node: Element) -> Element:
+        twin = etree.Element(node.tag.removeprefix(own))
+        for name, value in node.items():
+            twin.set(_XML_LANG if name == "lang" else name, value)
+        twin.text = node.text
+        for child in node:
+            if not isinstance(child, etree._Entity):
+                twin.append(copy(child))
+                twin[-1].tail = child.tail
+            elif len(twin):
+                twin[-1].tail = (twin[-1].tail or "") + _entity_text(child) + (child.tail or "")
+            else:
+                twin.text = (twin.text or "") + _entity_text(child) + (child.tail or "")
+        return twin
+
+    return copy(element)
+
+
+def _entity_text(entity: Element) -> str:
+    return html.unescape(entity.text or "")
 
 
 def _encoding(start: bytes) -> str:
@@ -210,7 +281,7 @@ def _words(element: Element) -> str:
     for child in element:
         tail = child.tail or ""
         if isinstance(child, etree._Entity):
-            text += html.unescape(child.text or "")
+            text += _entity_text(child)
         elif _local_name(child) not in _NATIVE_CODE:
             text += _words(child)
         elif text.endswith(" "):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from dragoman.corpus.columns import Column
 from dragoman.errors import DragomanError
 from dragoman.formats.files import AnyPath, plain_name, read_lines
-from dragoman.formats.inputs import input_files, read_units
+from dragoman.formats.inputs import distinct_names, input_files, read_units
 from dragoman.formats.lines import language_of
 from dragoman.formats.units import Unit
 from dragoman.memory.store import Memory
@@ -25,10 +25,10 @@ Inputs = AnyPath | Sequence[AnyPath] | Mapping[str, Iterable[str]]
 
 class Source(NamedTuple):
     units: Iterable[Unit]  # read only when iterated
-    fingerprints: list[dict[str, str]]  # each file's name and hash
+    fingerprints: list[dict[str, str]]  # each file's hash, and the name that its units cite
 
 
-def open_source(inputs: Inputs, pairs: Sequence[str], progress: Progress) -> Source:
+def open_source(inputs: Inputs, pairs: Sequence[str], progress: Progress, originals: bool = False) -> Source:
     if isinstance(inputs, Mapping):
         lines = _by_language(inputs)
         if len({len(column) for column in lines.values()}) > 1:
@@ -43,8 +43,8 @@ def open_source(inputs: Inputs, pairs: Sequence[str], progress: Progress) -> Sou
     columns = (
         parse_pair(pairs[0]) if pairs and len({frozenset(parse_pair(pair)) for pair in pairs}) == 1 else None
     )
-    fingerprints = list(map(identify, files))
-    return Source(read_units(files, columns, progress), fingerprints)
+    fingerprints = [identify(path) | {"name": name} for path, name in distinct_names(files).items()]
+    return Source(read_units(files, columns, progress, originals), fingerprints)
 
 
 class Monolingual(NamedTuple):
@@ -57,7 +57,9 @@ def read_monolingual(inputs: Inputs, targets: Sequence[str]) -> Monolingual:
     if isinstance(inputs, Mapping):
         found = [("", language, lines) for language, lines in _by_language(inputs).items()]
     else:
-        found = [(path.name, *_read_text(path, targets)) for path in map(Path, _as_list(inputs))]
+        paths = list(map(Path, _as_list(inputs)))
+        names = distinct_names(paths)
+        found = [(names[path], *_read_text(path, targets)) for path in paths]
     texts: dict[str, list[str]] = defaultdict(list)
     for _, language, lines in found:
         texts[resolve(language, targets)] += lines

@@ -12,10 +12,10 @@ from rich.cells import cell_len
 from dragoman.errors import require_choice
 from dragoman.formats.arrays import as_json
 from dragoman.formats.files import plain_name
+from dragoman.formats.tables import FORMULA_STARTS
 from dragoman.model.dictionary import Dictionary, Entry
 from dragoman.views.text import visible
 
-_FORMULA_STARTS = tuple("=+-@＝＋－＠")
 _WIDEST_COLUMN = 30  # one freak word must not push every line apart
 
 
@@ -30,6 +30,8 @@ def layout_of(format: str | None, output: Path) -> Callable[[Dictionary], str]:
     suffix = Path(plain_name(output)).suffix.lower()[1:]
     format = format or (suffix if suffix in layouts else "table")
     require_choice("format", format, layouts)
+    if format == suffix == "csv":  # spreadsheets need the byte order mark, and pipes do not
+        return lambda dictionary: "\ufeff" + layouts["csv"](dictionary)
     return layouts[format]
 
 
@@ -69,7 +71,7 @@ def _delimited(delimiter: str, dictionary: Dictionary) -> str:
     for entry in dictionary.entries:
         cells = _cells(entry, 6) + [_one_line(side) for example in entry.examples for side in example[:2]]
         # A spreadsheet takes what follows an apostrophe as text.
-        inert = ["'" * cell.startswith(_FORMULA_STARTS) + cell for cell in cells]
+        inert = ["'" * cell.startswith(FORMULA_STARTS) + cell for cell in cells]
         writer.writerow(inert + [""] * (len(heading) - len(cells)))
     return text.getvalue()
 

@@ -8,9 +8,8 @@ import numpy as np
 
 from dragoman.errors import DragomanError
 from dragoman.formats.files import AnyPath
-from dragoman.formats.inputs import REJECTS
 from dragoman.formats.outputs import Destination
-from dragoman.formats.tables import write_table
+from dragoman.formats.reports import REJECTS
 from dragoman.formats.units import Unit
 from dragoman.kernels.workers import Workers
 from dragoman.model.corpora.judging import Fault, find_faults
@@ -44,12 +43,12 @@ def clean_corpus(
     """Removes duplicates, and pairs that are unusable, untranslated, in the wrong language or misaligned."""
     workers = Workers(threads, progress)
     progress = workers.progress
-    corpus = read_corpus(inputs, pairs, progress)
+    corpus = read_corpus(inputs, pairs, progress, originals=True)
     if len(corpus.columns) < 2:
         cause = f"all the text is in {next(iter(corpus.columns))}"
         raise DragomanError(f"{cause}; give its translations too, or --pairs for variants of one language")
     destination = None if output is None else Destination(output, corpus.tags, corpus.files)
-    files = [*destination.files, destination.beside(REJECTS)] if destination else []
+    files = [*destination.files, destination.beside(REJECTS.ending)] if destination else []
     faults: dict[int, list[Fault]] = defaultdict(list)
     for fault in find_faults(corpus, workers):
         for number in fault.units.tolist():
@@ -60,6 +59,7 @@ def clean_corpus(
             destination.check(kept)
             _write_rejects(files[-1], corpus.tags, rejects)  # first, so that no output is ever without them
             destination.write(kept, progress)
+            destination.note_losses(kept, progress)
     return Cleaning(kept, rejects, corpus.size, files)
 
 
@@ -85,11 +85,6 @@ def _sort(corpus: Corpus, faults: dict[int, list[Fault]]) -> tuple[list[Unit], l
 
 
 def _write_rejects(path: Path, tags: list[str], rejects: list[Reject]) -> None:
-    units = [reject.unit for reject in rejects]
-    columns: dict[str, list[object]] = {
-        "reason": [reject.reason for reject in rejects],
-        "languages": [" ".join(reject.languages) for reject in rejects],
-        "origin": [unit.origin for unit in units],
-        "line": [unit.line for unit in units],
-    }
-    write_table(path, tags, units, columns)
+    reasons = [reject.reason for reject in rejects]
+    languages = [" ".join(reject.languages) for reject in rejects]
+    REJECTS.write(path, tags, [reject.unit for reject in rejects], reasons, languages)

@@ -1,20 +1,20 @@
 """Finds the faults of a corpus, text by text, so that one bad translation does not cost a unit its others."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
 from dragoman.align.words.grid import Side
+from dragoman.corpus.columns import Column
 from dragoman.corpus.dev_set import fullest_last
 from dragoman.corpus.foreign import LanguageCheck, load_identifier
 from dragoman.corpus.suspects import misaligned, untranslated
 from dragoman.corpus.usable import faults
 from dragoman.kernels.hashing import distinct, hash_rows, hash_table_rows
-from dragoman.kernels.ragged import Array
+from dragoman.kernels.ragged import Array, Ragged
 from dragoman.kernels.workers import Workers
-from dragoman.memory.store import Memory
 from dragoman.model.corpora.reading import Corpus, tokenise
 from dragoman.model.stages import word_links
 
@@ -40,12 +40,16 @@ class _Language(NamedTuple):
 
 def find_faults(corpus: Corpus, workers: Workers) -> Iterator[Fault]:
     """Each text is compared with one other of its unit, the hub: the one in the corpus's fullest language."""
-    repeated = _duplicates(corpus.memory)
+    repeated = _duplicates(corpus)
     yield Fault("duplicate", np.flatnonzero(repeated))
     languages = list(_tokenised(corpus, repeated, workers))
     present = np.array([language.rows >= 0 for language in languages])
     hubs, partners = present.argmax(axis=0), present.sum(axis=0) - 1
-    yield Fault("an empty side", np.flatnonzero((partners < 1) & ~repeated))
+    alone = (partners < 1) & ~repeated
+    texts, tongues = (_filled(own.values(), corpus.size) for own in (corpus.memory.columns, corpus.columns))
+    varied = (texts > 1) & (tongues == 1)
+    yield Fault("only variants of one language", np.flatnonzero(alone & varied))
+    yield Fault("an empty side", np.flatnonzero(alone & ~varied))
     strikes = np.zeros(corpus.size, np.int64)
     for (at, hub), (other_at, other) in combinations(enumerate(languages), 2):
         shared = np.flatnonzero(present[at] & present[other_at])
@@ -60,9 +64,18 @@ def find_faults(corpus: Corpus, workers: Workers) -> Iterator[Fault]:
     yield Fault(_MISALIGNED, np.flatnonzero((partners > 1) & (2 * strikes > partners)))
 
 
-def _duplicates(memory: Memory) -> Array:
-    """By unit: whether another has the same texts, and is newer or else comes first."""
-    texts = np.zeros((len(memory.lines), len(memory.columns)), np.uint64)
+def _filled(columns: Iterable[Column], units: int) -> Array:
+    """By unit: how many of the columns have text for it."""
+    written = [column.units[column.texts.lengths > 0] for column in columns]
+    return np.bincount(np.concatenate(written), minlength=units)
+
+
+def _duplicates(corpus: Corpus) -> Array:
+    """By unit: whether another has the same texts and codes, and is newer or else comes first."""
+    memory = corpus.memory
+    texts = np.zeros((corpus.size, len(memory.columns) + 1), np.uint64)
+    coded = {unit: original.variation for unit, original in corpus.originals.items() if original.variation}
+    texts[list(coded), -1] = hash_rows(Ragged.from_strings(coded.values()))
     for at, column in enumerate(memory.columns.values()):
         texts[column.units, at] = hash_rows(column.texts) * (column.texts.lengths > 0)
     ages = np.ones(len(texts), np.int64)

@@ -1,7 +1,7 @@
 """A corpus as these commands hold it, and the way back to units."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ import numpy as np
 from dragoman.corpus.columns import Column
 from dragoman.errors import DragomanError
 from dragoman.formats.inputs import input_files, read_one_language
-from dragoman.formats.units import Unit
+from dragoman.formats.units import Original, Unit
 from dragoman.kernels.ragged import Array, Ragged
 from dragoman.memory.store import Memory
 from dragoman.model import stages
@@ -26,6 +26,7 @@ class Corpus(NamedTuple):
     memory: Memory
     columns: dict[str, Column]  # by language, with regional variants merged as in training
     files: list[Path]
+    originals: dict[int, Original]  # by unit
 
     @property
     def size(self) -> int:
@@ -47,29 +48,33 @@ class Corpus(NamedTuple):
                 memory.lines[numbers].tolist(),
                 _strings(memory.dates, numbers),
                 _strings(memory.contexts, numbers),
+                map(self.originals.get, numbers.tolist()),
             )
         )
 
 
-def read_corpus(inputs: Inputs, pairs: Pairs, progress: Progress) -> Corpus:
+def read_corpus(
+    inputs: Inputs, pairs: Pairs, progress: Progress, name: str = "the input", *, originals: bool = False
+) -> Corpus:
     """What `train` takes, or text in one language. `pairs` names the languages of files that do not."""
     asked = [pair.strip() for pair in pairs.split(",") if pair.strip()] if isinstance(pairs, str) else pairs
     listed = (
         [] if isinstance(inputs, Mapping) else [inputs] if isinstance(inputs, str | os.PathLike) else inputs
     )
+    kept: dict[int, Original] = {}
     with progress.stage("Reading"):
-        units = open_source(inputs, asked, progress).units
+        units = open_source(inputs, asked, progress, originals).units
         files = input_files(listed)
-        memory = stages.memory(read_one_language(files, progress) or units)
+        memory = stages.memory(read_one_language(files, progress) or _setting_aside(units, kept))
     if not memory.columns:
-        raise DragomanError("the input has no text; check that the files are the right ones")
+        raise DragomanError(f"{name} has no text; check that the files are the right ones")
     # Variants stay apart only where a pair asks for that, as in en-GB:en-US.
     apart = languages_of(choose_pairs(memory, asked)) if asked and len(memory.columns) > 1 else []
     languages = []
-    for name in dict.fromkeys(map(family, memory.columns)):
-        found = variants(name, memory.columns)
-        languages += variants(name, apart) or [found[0] if len(found) == 1 else name]
-    return Corpus(memory, columns_of(memory, languages), files)
+    for bare in dict.fromkeys(map(family, memory.columns)):
+        found = variants(bare, memory.columns)
+        languages += variants(bare, apart) or [found[0] if len(found) == 1 else bare]
+    return Corpus(memory, columns_of(memory, languages), files, kept)
 
 
 def in_languages(other: Corpus, corpus: Corpus, name: str) -> dict[str, Column]:
@@ -84,6 +89,14 @@ def in_languages(other: Corpus, corpus: Corpus, name: str) -> dict[str, Column]:
 def tokenise(language: str, texts: Ragged, progress: Progress, more: Ragged = _NO_TEXT) -> stages.Text:
     with progress.stage(f"Tokenising {language}"):
         return stages.text(language, "", texts, more, progress)
+
+
+def _setting_aside(units: Iterable[Unit], originals: dict[int, Original]) -> Iterator[Unit]:
+    """A memory has no place for the originals."""
+    for number, unit in enumerate(units):
+        if unit.original:
+            originals[number] = unit.original
+        yield unit
 
 
 def _strings(column: Column, units: Array) -> list[str]:

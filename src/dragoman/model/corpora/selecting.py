@@ -9,9 +9,8 @@ from dragoman.corpus.columns import Column
 from dragoman.corpus.likeness import likeness
 from dragoman.errors import DragomanError
 from dragoman.formats.files import AnyPath
-from dragoman.formats.inputs import SCORES
 from dragoman.formats.outputs import Destination
-from dragoman.formats.tables import write_table
+from dragoman.formats.reports import SCORES
 from dragoman.formats.units import Unit
 from dragoman.kernels.ragged import Array
 from dragoman.kernels.workers import Workers
@@ -44,9 +43,10 @@ def select_corpus(
     progress = workers.progress
     if top is not None and top < 1:
         raise DragomanError("--top must be 1 or more")
-    sample, corpus = read_corpus(like, pairs, progress), read_corpus(pool, pairs, progress)
+    sample = read_corpus(like, pairs, progress, "the sample")
+    corpus = read_corpus(pool, pairs, progress, "the pool", originals=True)
     destination = None if output is None else Destination(output, corpus.tags, corpus.files + sample.files)
-    files = [*destination.files, destination.beside(SCORES)] if destination else []
+    files = [*destination.files, destination.beside(SCORES.ending)] if destination else []
     scores = _scores(corpus, in_languages(sample, corpus, "the sample"), workers)
     order = np.argsort(-scores, kind="stable")
     chosen = order[scores[order] > (-np.inf if top else 0)][:top]
@@ -56,12 +56,8 @@ def select_corpus(
     if destination:
         with progress.stage("Writing"):
             destination.write(selection.units, progress)
-            columns: dict[str, list[object]] = {
-                "score": [*selection.scores],
-                "origin": [unit.origin for unit in selection.units],
-                "line": [unit.line for unit in selection.units],
-            }
-            write_table(files[-1], [], selection.units, columns)
+            destination.note_losses(selection.units, progress)
+            SCORES.write(files[-1], [], selection.units, selection.scores)
     return selection
 
 

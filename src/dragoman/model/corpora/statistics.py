@@ -4,7 +4,7 @@ import numpy as np
 
 from dragoman.kernels.ragged import Ragged
 from dragoman.model.corpora.reading import Pairs, in_languages, read_corpus, tokenise
-from dragoman.model.sources import Inputs
+from dragoman.model.sources import Inputs, variants_of
 from dragoman.progress import Progress
 from dragoman.text.orthography import Orthography
 from dragoman.text.vocabulary import UNKNOWN
@@ -25,12 +25,15 @@ def corpus_stats(
     progress = progress or Progress()
     corpus = read_corpus(inputs, pairs, progress)
     held_out = {
-        name: in_languages(read_corpus(given, pairs, progress), corpus, f"the {name} set")
+        name: in_languages(read_corpus(given, pairs, progress, f"the {name} set"), corpus, f"the {name} set")
         for name, given in (("dev", dev), ("test", test))
         if given
     }
     figures: Statistics = {}
     for language, column in corpus.columns.items():
+        if len(tags := variants_of(corpus.memory, language, list(corpus.columns))) > 1:
+            merged = f"{', '.join(tags)} are counted as {language}, one text a unit"
+            progress.note(f"{merged}; --pairs {tags[0]}:{tags[1]} keeps two apart")
         text = tokenise(language, column.texts, progress)
         figures[language] = {"train": _sizes(text.words)}
         for name, columns in held_out.items():
