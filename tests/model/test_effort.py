@@ -1,5 +1,6 @@
 import pytest
 from reference.samples import SIX_EN, SIX_FR, contents, example_lines
+from threadpoolctl import threadpool_limits
 
 import dragoman
 from dragoman.model import stages
@@ -30,7 +31,8 @@ def test_an_unknown_effort_is_refused(train):
 
 
 def test_networks_have_the_same_bytes_for_any_threads(high, parts, tmp_path):
-    dragoman.train(parts[0], tmp_path, pairs="en-de", dev=parts[1], effort="high", threads=1)
+    with threadpool_limits(3):
+        dragoman.train(parts[0], tmp_path, pairs="en-de", dev=parts[1], effort="high", threads=1)
     assert contents(tmp_path) == contents(high.path)
 
 

@@ -17,6 +17,23 @@ def test_corpora_of_one_kind_are_all_trusted_and_a_stranger_is_not():
     assert set(corpora[trust < 1]) == {7}
 
 
+def test_a_small_corpus_of_the_right_kind_is_trusted_beside_a_large_stranger():
+    generator = np.random.default_rng(0)
+    corpora = np.repeat(np.arange(5), [5000, 50, 200, 1000, 50_000])
+    words = generator.zipf(1.3, (len(corpora), 10)) % 3000
+    words[corpora == 4, 3:] += 3000
+    trust = corpus_trust(Ragged.from_rows(words), corpora, generator.zipf(1.3, 20_000) % 3000)
+    assert set(corpora[trust < 1]) == {4}
+    assert trust.min() < 0.05
+
+
+def test_a_name_that_is_left_as_it_is_on_purpose_is_learnt(train):
+    texts = example_lines("en", "fr")
+    assert train(en=texts["en"] + ["Passport"] * 80, fr=texts["fr"] + ["Passport"] * 80).info()["pairs"][0][
+        "segments"
+    ] > len(texts["en"])
+
+
 def write(path, pairs):
     path.parent.mkdir()
     path.write_text("".join(f"{en} ||| {fr}\n" for en, fr in pairs), "utf-8")

@@ -28,6 +28,9 @@ def translate(
     engine: Annotated[
         str | None, typer.Option(metavar="phrase|ngram|word", help="The engine.", show_default="phrase")
     ] = None,
+    guess: Annotated[
+        bool, typer.Option(help="Read unknown words as forms or compounds of known ones.")
+    ] = True,
     n_best: Annotated[
         int | None,
         typer.Option(metavar="N", help="List up to N translations: line, score and text, between tabs."),
@@ -48,7 +51,7 @@ def translate(
         writing(output, [file, *model.glob("model.json"), *model.glob("stages/*")]) as stream,
     ):
         loaded = dragoman.load(model)
-        loaded.engine(source, target, engine)  # a mistake shows before any input is typed
+        loaded.engine(source, target, engine, guess)  # a mistake shows before any input is typed
         lines = read_lines(file)
         results = loaded.alternatives(
             lines,
@@ -57,6 +60,7 @@ def translate(
             n_best=1 if n_best is None else n_best,
             explain=explain or as_json,
             engine=engine,
+            guess=guess,
             threads=threads,
             progress=progress,
         )

@@ -12,6 +12,7 @@ from dragoman.kernels.ragged import Array, Ragged
 
 _FEWEST_WORDS = 3  # shorter copies are mostly names and labels
 _PROSE_SHARE = 0.6  # of the tokens are words; code and formulas have more symbols
+_COMMON, _FEWEST_COPIES = 0.03, 20  # a share of the pairs, and their number
 _LOPSIDED = 10  # a word belongs to one language if it is this many times as common there
 
 _FEWEST_PAIRS = 100  # below this the aligner has learnt too little to judge
@@ -21,15 +22,15 @@ _LINKED, _LINKED_IN_RUN = 0.5, 0.8  # of the median share of linked words
 _WINDOW, _RUN = 9, 5  # a run is so many doubtful pairs among so many neighbours
 
 
-def untranslated(source: Side, target: Side, labels: bool = False) -> Array:
+def untranslated(source: Side, target: Side) -> Array:
     """By pair: whether both sides have the same letters, and those are prose in one of the two languages.
 
-    With `labels`, a word or two will do, though some of those are rightly the same.
+    Labels are often rightly the same, so they count only in a corpus where copied prose is common.
     """
     sides = source, target
     letters = [["".join(filter(str.isalpha, word.casefold())) for word in side.types] for side in sides]
     copies = _copies(sides, [Ragged.from_strings(spellings) for spellings in letters])
-    found = np.zeros(source.words.rows, np.bool_)
+    found, labels = np.zeros((2, source.words.rows), np.bool_)
     if not len(copies):
         return found
     types, classes = classify([*letters[0], *letters[1]])
@@ -45,8 +46,9 @@ def untranslated(source: Side, target: Side, labels: bool = False) -> Array:
         plain = native & np.array([word == word.lower() for word in side.types])  # names have capitals
         words, natives, plains = (totals(own, kind) for kind in (is_word, native, plain))
         prose = (words >= _FEWEST_WORDS) & (words >= _PROSE_SHARE * own.lengths)
-        found[copies] |= (2 * natives > words) & (labels | (prose & (plains >= 2)))
-    return found
+        labels[copies] |= 2 * natives > words
+        found[copies] |= (2 * natives > words) & prose & (plains >= 2)
+    return labels if found.sum() > max(_COMMON * len(found), _FEWEST_COPIES) else found
 
 
 def misaligned(alignments: Alignments, source: Ragged, target: Ragged) -> Array:

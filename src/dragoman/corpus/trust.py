@@ -7,8 +7,8 @@ from dragoman.kernels.ragged import Array, Ragged
 
 _LEAST_TRUST = 0.001
 _FULL_TRUST = 1 / 3  # corpora of one kind differ this much by chance
-_SMOOTHING = 1000  # tokens of all the corpora that each one's word frequencies start from
-_DOUBT = 100  # dev tokens that it takes to move a corpus away from the average
+_SMOOTHING = 10  # tokens of all the corpora that each one's word frequencies start from
+_DOUBT = 200  # dev tokens that it takes to doubt a corpus
 _ROUNDS = 50
 
 
@@ -35,6 +35,7 @@ def corpus_trust(sentences: Ragged, corpora: Array, dev: Array) -> Array:
         claims = wanted / (mixture + _SMOOTHING * scales.sum() * everywhere + 1e-30)
         own = np.bincount(owners, counts * claims[words], len(sizes))
         explained = scales * (own + _SMOOTHING * (everywhere * claims).sum())
-    merits = np.log((explained + _DOUBT) / (expected + _DOUBT))
-    trust = np.exp(merits - np.average(merits, weights=explained))
+    # What each would explain if it were like the corpora that explain most.
+    due = expected * np.exp(np.average(np.log((explained + 1) / (expected + 1)), weights=explained))
+    trust = (explained + _DOUBT) / (due + _DOUBT)
     return np.where(trust > _FULL_TRUST, 1, trust.clip(min=_LEAST_TRUST)).astype(np.float32)[corpora]

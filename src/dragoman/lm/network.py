@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dragoman.kernels.blas import one_blas_thread
 from dragoman.kernels.jit import inline, kernel
 from dragoman.kernels.ragged import Array
 from dragoman.text.vocabulary import UNKNOWN
@@ -28,6 +29,7 @@ class Network(NamedTuple):
     outputs: Array  # by label
     priors: Array  # by label: the log of its chance to be sampled; -inf for one that was never seen
 
+    @one_blas_thread()
     def score(self, contexts: Array, labels: Array) -> Array:
         """About the log-probability of each label after its context, and 0 for an unseen one."""
         inputs = self.embeddings.take(contexts, axis=0).reshape(len(contexts), -1)
@@ -92,6 +94,7 @@ class Learner:
         self._masks = (kept / (1 - _DROPPED_UNITS)).astype(np.float32)  # dropout takes windows of this
         self._steps = 0
 
+    @one_blas_thread()
     def learn(self, contexts: Array, labels: Array, done: tuple[float, float]) -> None:
         """One pass in a random order. `done` is the share of all training behind us, before and after."""
         order, random = self._random.permutation(len(labels)), self._random

@@ -10,7 +10,7 @@ class Effort(NamedTuple):
     guesses: bool = True  # at unknown words
     tuples: bool = True  # a language model of bilingual tuples, and with it the ngram engine
     networks: bool = False
-    search: SearchSettings = SearchSettings(distortion_limit=10)
+    search: SearchSettings = SearchSettings(beam=48, distortion_limit=10)
 
 
 EFFORTS = {

@@ -1,7 +1,7 @@
 """The stages that make one direction's engines from an aligned corpus."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -22,7 +22,7 @@ from dragoman.engines.running import translate_in_chunks
 from dragoman.kernels.ragged import Array
 from dragoman.kernels.workers import Workers
 from dragoman.metrics.scoring import score
-from dragoman.model.stages import Half
+from dragoman.model.stages import Alignment, Half, Text
 from dragoman.progress import Progress
 from dragoman.search.decoder import SearchSettings
 from dragoman.text.segments import Segment
@@ -36,6 +36,12 @@ class Direction(NamedTuple):
     target: Half
     links: Links
     trust: Array  # by row of the halves
+
+    @classmethod
+    def of(cls, source: str, target: str, texts: dict[str, Text], alignment: Alignment) -> Self:
+        one, other = (Half(texts[tag], alignment.rows[tag]) for tag in (source, target))
+        trust = np.sqrt(one.text.trust[one.rows] * other.text.trust[other.rows])
+        return cls(one, other, alignment.directed(source, target, texts), trust / trust.max())
 
     def linked(self) -> Linked:
         return Linked.of_corpus(self.source.words(), self.target.words(), self.links)

@@ -23,10 +23,10 @@ from dragoman.model.folder import drafting, identify, open_generation
 from dragoman.model.manifest import EngineEntry, LanguageEntry, Manifest, PairEntry
 from dragoman.model.model import Model
 from dragoman.progress import Progress
+from dragoman.search.chart import MOST_LANGUAGE_MODELS
 from dragoman.search.coverage import LONGEST_PHRASE, MOST_DISTORTION
 from dragoman.search.decoder import SEARCH_FEATURES, SearchSettings
 from dragoman.search.options import LINKED_WORDS, ORIENTATIONS
-from dragoman.search.stack import MOST_LANGUAGE_MODELS
 from dragoman.text.languages import normalise
 from dragoman.text.orthography import Orthography
 from dragoman.text.vocabulary import SPECIAL_WORDS, UNKNOWN, Vocabulary

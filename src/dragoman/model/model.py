@@ -23,6 +23,7 @@ _BLOCK = 20_000  # texts tokenised at once, which bounds memory
 
 class _Options(TypedDict, total=False):
     engine: str | None
+    guess: bool
     threads: int | None
     progress: Progress | None
 
@@ -34,7 +35,7 @@ class Model:
         self.path = Path(path)
         self._generation = open_generation(self.path)
         self._manifest, self._files = self._generation
-        self._engines: dict[tuple[str, str, str], PhraseEngine] = {}
+        self._engines: dict[tuple[str, str, str, bool], PhraseEngine] = {}
 
     @property
     def pairs(self) -> list[tuple[str, str]]:
@@ -81,18 +82,20 @@ class Model:
         n_best: int = 1,
         explain: bool = False,
         engine: str | None = None,
+        guess: bool = True,
         threads: int | None = None,
         progress: Progress | None = None,
     ) -> Iterator[list[Translation]]:
         """Up to `n_best` translations of each segment, best first, as they are finished.
 
         A language may be left out where there is no choice. `explain` adds links, features and phrases.
+        Without `guess`, every unknown word is copied.
         """
         if not 1 <= n_best <= MOST_ALTERNATIVES:
             raise DragomanError(
                 f"the number of alternatives must be from 1 to {MOST_ALTERNATIVES}, not {n_best}"
             )
-        chosen = self.engine(source, target, engine)
+        chosen = self.engine(source, target, engine, guess)
         workers, lines = Workers(threads, progress), _strings(texts)
         tokeniser, into = chosen.parts.source.tokeniser, chosen.parts.target.tokeniser.language
 
@@ -109,16 +112,20 @@ class Model:
         return results()
 
     def engine(
-        self, source: str | None = None, target: str | None = None, name: str | None = None
+        self,
+        source: str | None = None,
+        target: str | None = None,
+        name: str | None = None,
+        guess: bool = True,
     ) -> PhraseEngine:
         pair = self._pair(source, target)
         name = name or DEFAULT_ENGINE
         if name not in pair.engines:
-            raise DragomanError(
-                f"no engine {name!r} for this pair; the engines are: {', '.join(pair.engines)}", self.path
-            )
-        if (key := (pair.source, pair.target, name)) not in self._engines:
-            self._engines[key] = open_engine(self._generation, pair, name)
+            remedy = "; train without --effort fast for ngram" * (name == "ngram" and bool(pair.alignment))
+            cause = f"no engine {name!r} for this pair; the engines are: {', '.join(pair.engines)}"
+            raise DragomanError(cause + remedy, self.path)
+        if (key := (pair.source, pair.target, name, guess)) not in self._engines:
+            self._engines[key] = open_engine(self._generation, pair, name, guess)
         return self._engines[key]
 
     def info(self) -> dict[str, Any]:
@@ -134,7 +141,7 @@ class Model:
             },
             "pairs": [
                 {name: value for name, value in pair._asdict().items() if name not in ("tables", "alignment")}
-                | {"engines": list(pair.engines)}
+                | {"engines": list(pair.engines), "networks": bool(pair.engines[DEFAULT_ENGINE].judges)}
                 for pair in manifest.pairs
             ],
             "data": manifest.data,

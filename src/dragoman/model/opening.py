@@ -14,7 +14,7 @@ from dragoman.model.manifest import PairEntry
 from dragoman.text.orthography import Orthography
 
 
-def open_engine(generation: Generation, pair: PairEntry, name: str) -> PhraseEngine:
+def open_engine(generation: Generation, pair: PairEntry, name: str, guess: bool) -> PhraseEngine:
     (manifest, files), entry = generation, pair.engines[name]
     texts = [files[manifest.languages[tag].text] for tag in (pair.source, pair.target)]
     source, target = (text.read(Orthography, "orthography") for text in texts)
@@ -29,7 +29,7 @@ def open_engine(generation: Generation, pair: PairEntry, name: str) -> PhraseEng
         entry.scores,
         files[manifest.languages[pair.target].lms].read(dict[str, LanguageModel]),
         files[entry.tuples].read(TupleModel) if entry.tuples else None,
-        files[entry.guesser].read(Guesser) if entry.guesser else None,
+        files[entry.guesser].read(Guesser) if entry.guesser and guess else None,
         entry.minimal,
     )
     reranker = Reranker(files[entry.judges].read(Judges), dict(entry.reranking)) if entry.judges else None

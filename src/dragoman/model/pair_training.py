@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from dragoman.engines.phrase.parts import Parts
 from dragoman.engines.phrase.table import SCORES
 from dragoman.engines.phrase.tuning import default_weights
@@ -37,20 +35,19 @@ def train_pair(
     workers: Workers,
 ) -> PairEntry:
     assert target.lms
-    name, rows = f"{source.tag}-{target.tag}", alignment.value.rows
+    name = f"{source.tag}-{target.tag}"
     texts = {language.tag: language.text.value for language in (source, target)}
-    trust = np.sqrt(np.multiply(*(text.trust[rows[tag]] for tag, text in texts.items())))
-    halves = [stages.Half(text, rows[tag]) for tag, text in texts.items()]
-    links = alignment.value.directed(source.tag, target.tag, texts)
-    data = engine_stages.Direction(halves[0], halves[1], links, trust / trust.max())
+    data = engine_stages.Direction.of(source.tag, target.tag, texts, alignment.value)
     inputs, progress = [alignment.file, name], workers.progress
     tables = draft.stage(f"Phrases {name}", inputs, engine_stages.tables, data, workers)
     guesser = tuples = judges = None
     if effort.guesses:
-        guesser = draft.stage(f"Stems {name}", inputs, engine_stages.guesser, data, tables.value["words"])
+        guesser = draft.stage(f"Endings {name}", inputs, engine_stages.guesser, data, tables.value["words"])
     if effort.tuples:
         tuples = draft.stage(f"Tuples {name}", inputs, engine_stages.tuple_model, data, progress)
-    if effort.networks and len(dev[0]) >= FEWEST_SENTENCES:  # only tuning can tell what they are worth
+    if effort.networks and len(dev[0]) < FEWEST_SENTENCES:
+        progress.note(f"{name}: the networks are left out, as only tuning can tell what they are worth")
+    elif effort.networks:
         judges = draft.stage(f"Networks {name}", inputs, engine_stages.judges, data, workers)
     scores = SCORES[: tables.value["phrases"].scores.shape[1]]
     plain = Parts(
@@ -61,10 +58,10 @@ def train_pair(
         target.lms.value,
     )
     parts = plain._replace(tuple_model=tuples and tuples.value, guesser=guesser and guesser.value)
-    files = [stored.file if stored else "" for stored in (guesser, tuples, judges)]
+    of_guesser, of_tuples, of_judges = (stored.file if stored else "" for stored in (guesser, tuples, judges))
     tuning = draft.stage(
         f"Tuning {name}",
-        [tables.file, target.lms.file, files, effort.search, dev],
+        [tables.file, target.lms.file, of_guesser, of_tuples, of_judges, effort.search, dev],
         engine_stages.tuning,
         parts,
         effort.search,
@@ -72,9 +69,11 @@ def train_pair(
         dev,
         workers,
     ).value
-    phrase = EngineEntry(list(tables.value), list(scores), tuning.weights, effort.search, files[0], files[1])
+    phrase = EngineEntry(
+        list(tables.value), list(scores), tuning.weights, effort.search, of_guesser, of_tuples
+    )
     engines = {
-        "phrase": phrase._replace(judges=files[2], reranking=tuning.reranking),
+        "phrase": phrase._replace(judges=of_judges, reranking=tuning.reranking),
         **({"ngram": phrase._replace(minimal=True)} if tuples else {}),
         "word": EngineEntry(
             ["words"], list(scores), default_weights(plain), SearchSettings(distortion_limit=0)

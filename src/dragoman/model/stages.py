@@ -168,7 +168,7 @@ def alignment(halves: dict[str, Half], units: Array, workers: Workers) -> Alignm
     """Pairs that prove to be no translations are left out."""
     first, second = (halves[language] for language in sorted(halves))
     source, target = first.side(), second.side()
-    copies = untranslated(source, target, labels=True)
+    copies = untranslated(source, target)
     kept = np.flatnonzero(~copies)
     source, target = source.take(kept), target.take(kept)
     alignments = word_links(source, target, workers)

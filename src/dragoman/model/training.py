@@ -131,10 +131,8 @@ class _Trainer:
     def train_language(self, tag: str, word_characters: str, more: Sequence[str]) -> LanguageEntry:
         draft, workers, lms = self._draft, self._workers, None
         inputs = tag, word_characters, self._columns[tag].texts, Ragged.from_strings(more)
-        corpora, audition = self._memory.origins[self._columns[tag].units], None
-        # Each input file is a corpus. A dev set that is cut from them all can favour none.
-        if self._own_dev_set and len(self._dev[tag].units) >= FEWEST_SENTENCES and np.diff(corpora).any():
-            audition = stages.Audition(corpora, self._dev[tag].texts)
+        corpora = self._memory.origins[self._columns[tag].units]
+        audition = self._audition(tag, corpora)
         text = draft.stage(
             f"Tokenising {tag}", [inputs, audition], stages.text, *inputs, workers.progress, audition
         )
@@ -149,11 +147,26 @@ class _Trainer:
             text.file, lms.file if lms else "", text.value.orthography.vocabulary.size, False
         )
 
+    def _audition(self, tag: str, corpora: Array) -> stages.Audition | None:
+        """Each input file is a corpus. A dev set that is cut from them all can favour none."""
+        if not self._own_dev_set or not np.diff(corpora).any():
+            return None
+        dev = self._dev[tag].texts
+        dev = dev.take(np.flatnonzero(~np.isin(hash_rows(dev), hash_rows(self._columns[tag].texts))))
+        if dev.rows < FEWEST_SENTENCES:
+            self._note(
+                f"{tag}: the corpora count alike, as {dev.rows} new dev segments are too few to judge them"
+            )
+            return None
+        return stages.Audition(corpora, dev)
+
     def _note_doubts(self, tag: str, corpora: Array, trust: Array) -> None:
-        doubted = dict(zip(corpora[trust < 1].tolist(), trust[trust < 1].tolist(), strict=True))
-        if named := [f"{self._memory.files[corpus]} ({share:.2g})" for corpus, share in doubted.items()]:
+        doubted = sorted(set(zip(trust[trust < 1].tolist(), corpora[trust < 1].tolist(), strict=True)))
+        if named := [f"{self._memory.files[corpus]} ({share:.2g})" for share, corpus in doubted]:
             others = f" and {len(named) - _NAMED:,} more" if len(named) > _NAMED else ""
-            self._note(f"{tag}: text unlike the dev set counts for less: {', '.join(named[:_NAMED])}{others}")
+            self._note(
+                f"{tag}: a corpus unlike the dev set counts for less: {', '.join(named[:_NAMED])}{others}"
+            )
 
     def train_pairs(self, all_needed: bool) -> list[PairEntry]:
         texts = {tag: language.text.value for tag, language in self._learnt.items()}
@@ -221,7 +234,7 @@ class _Trainer:
         usable = np.flatnonzero(sum(faults(*lengths).values()) == np.zeros(len(sides[0])))
         if skipped := len(sides[0]) - len(usable):
             self._note(
-                f"{name}: skipped {skipped:,} dev segments that have no words or are too long or lopsided"
+                f"{name}: skipped {skipped:,} dev segments that are empty, too long, lopsided or out of step"
             )
         if len(usable) < FEWEST_SENTENCES:
             cause = f"a dev set of {len(usable)} is too small" if len(seen) else "there is too little data"

@@ -12,6 +12,7 @@ from dragoman.lm.automaton import NO_CONTEXT, LanguageModel, score_token
 from dragoman.search.options import ORIENTATIONS, Options
 
 LanguageModels = tuple[LanguageModel, ...]
+MOST_LANGUAGE_MODELS = 4  # a hypothesis has room for so many states
 
 # A symbol with no left context: the state after it, and the score of the option's symbols after it.
 _STEP = np.dtype([("token", "u4"), ("state", "u4"), ("rest", "f4")], align=True)
@@ -60,6 +61,7 @@ class Batch(NamedTuple):
         cls, words: Ragged, walls: Array, options: Options, lms: LanguageModels, symbols: Sequence[Ragged]
     ) -> Self:
         """`symbols` has, for each language model, a row for each option: its words, or any other reading."""
+        assert len(lms) <= MOST_LANGUAGE_MODELS
         longest = int(options.lengths.max())
         spans = group(options.starts * longest + options.lengths - 1, len(walls) * longest)
         lengths = np.column_stack([rows.lengths for rows in symbols]).ravel()

@@ -58,7 +58,7 @@ def decode(
         settings.distortion_limit,
         *margins,
     )
-    space, agenda = Space.room_for(settings.beam, lengths.max()), Agenda.room_for(wanted.max(), lengths.max())
+    space, agenda = Space.room_for(settings.beam, lengths.max()), Agenda.room_for(wanted, lengths)
     paths, ends = Paths.room_for(wanted.sum(), int(wanted @ lengths)), np.zeros(len(lengths) + 1, np.int64)
     _decode(problem, space, batch.offsets, batch.options.words, wanted, agenda, paths, ends)
     return Derivations(*paths.first(ends[-1]), np.repeat(np.arange(len(lengths)), np.diff(ends)))

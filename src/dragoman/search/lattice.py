@@ -46,8 +46,9 @@ class Agenda(NamedTuple):
     seen: Array
 
     @classmethod
-    def room_for(cls, paths: int, length: int) -> Self:
-        steps = _steps(paths, length)
+    def room_for(cls, paths: Array, lengths: Array) -> Self:
+        """For the most demanding of several lattices."""
+        steps = max(map(_steps, paths.tolist(), lengths.tolist()))
         room = (1 + _DETOURS) * steps
         return cls(np.empty(room, _TAIL), np.empty(room, np.int64), np.empty(_SLOTS * steps, np.uint64))
 

@@ -8,11 +8,11 @@ from dragoman.kernels.hashing import extend_hash, home_slot, next_slot, pair_key
 from dragoman.kernels.heap import entry, pop, push, replace_top
 from dragoman.kernels.jit import Record, inline
 from dragoman.kernels.ragged import Array
+from dragoman.search.chart import MOST_LANGUAGE_MODELS
 from dragoman.search.coverage import WORST
 from dragoman.search.lattice import NONE, Lattice
 from dragoman.search.options import ORIENTATIONS
 
-MOST_LANGUAGE_MODELS = 4
 HYPOTHESIS = np.dtype(
     [
         ("rank", "f8"),  # the score plus a guess at the rest

@@ -6,6 +6,7 @@ from rich.console import Group
 from rich.filesize import decimal
 from rich.table import Column, Table
 
+_LISTED = 12  # files
 _METRIC_NAMES = {"bleu": "BLEU", "chrf": "chrF", "f": "F", "aer": "AER"}
 
 
@@ -16,6 +17,7 @@ def summary(facts: dict[str, Any]) -> Group:
     )
     for pair in facts["pairs"]:
         weights = "tuned" if pair["tuned"] else "default" if facts["holds_training_text"] else "imported"
+        weights += ", with networks" * pair["networks"]
         sizes = (f"{pair[name]:,}" if pair[name] else "-" for name in ("segments", "phrases", "dev_segments"))
         scores = (
             f"{pair['dev_scores'][name]:.1f}" if pair["dev_scores"] else "-" for name in ("bleu", "chrf")
@@ -24,7 +26,8 @@ def summary(facts: dict[str, Any]) -> Group:
             f"{pair['source']} → {pair['target']}", ", ".join(pair["engines"]), weights, *sizes, *scores
         )
     languages = ", ".join(f"{tag} ({entry['words']:,} words)" for tag, entry in facts["languages"].items())
-    files = ", ".join(file["name"] for file in facts["data"] if file["name"] and file["role"] != "dev")
+    names = [file["name"] for file in facts["data"] if file["name"] and file["role"] != "dev"]
+    files = ", ".join(names[:_LISTED]) + f" and {len(names) - _LISTED:,} more" * (len(names) > _LISTED)
     lines = [f"Languages: {languages}", f"Made from: {files or 'lists of strings'}"]
     lines.append(f"Size: {decimal(facts['bytes'])}, format {facts['format']}")
     if facts["holds_training_text"]:

@@ -1,108 +1,152 @@
-"""Options for unknown words, which are read as known ones with another ending, or as compounds of those."""
+"""Options for unknown words, which are read as other forms of known ones, or as compounds of those."""
 
-from collections.abc import Sequence
-from itertools import product
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import permutations, product
 from typing import NamedTuple, Self
 
 import numpy as np
+import regex
 
-from dragoman.engines.phrase.table import PhraseTable
-from dragoman.kernels.ragged import Array, Ragged, group, heaviest
+from dragoman.engines.phrase.table import PhraseTable, first_rows
+from dragoman.kernels.ragged import Array, Ragged, group
 from dragoman.search.options import LINKED_WORDS, Options
 from dragoman.text.orthography import Orthography
 from dragoman.text.segments import Kind
 from dragoman.text.tokens import Tokens
 from dragoman.text.vocabulary import UNKNOWN, Vocabulary
 
-_SHORTEST_PART, _SHORTEST_STEM, _LONGEST_WORD = 3, 4, 40  # letters
-_LONGEST_ENDING = 3
-_MOST_PARTS = 3
-# A reading costs so much for each part, less the log of its count, and for each letter cut off or left over.
-_PART_COST, _MOST_FAMILIAR, _LETTER_COST = 8.0, 5.0, 2.0
+_GUESSABLE = regex.compile(r"[\p{L}\p{M}]{4,40}")
+_SHORTEST_STEM, _LONGEST_ENDING, _SAME_START = 3, 3, 4  # letters
+_STUDIED = 15_000  # the commonest words show which endings can change
+# A change needs so many cases, that share of the commonest change's, and to keep the meaning that often.
+_FEWEST_CASES, _REGULAR, _RELIABLE = 3, 0.03, 0.4
+# A reading costs so much for each part, less the log of its count, and for each ending that it changes.
+_PART_COST, _MOST_FAMILIAR, _CHANGE_COST = 8.0, 5.0, 2.0
 _AFFORDABLE = 1.5  # for each letter of the word
 # Languages that make compounds freely. Elsewhere, a carpet is no car pet.
 _COMPOUNDING = {"af", "da", "de", "et", "fi", "fo", "fy", "hu", "is", "lb", "nb", "nl", "nn", "no", "sv"}
 _CHOICES = (8, 4, 2)  # translations of each part, by the number of parts
 
 
+class _Known(NamedTuple):
+    word: int
+    spelling: str
+    translation: str
+    occurrences: int
+
+
 class Guesser(NamedTuple):
-    stems: Vocabulary  # in lower case: whole words, and those without their last letters
-    words: Array  # by stem: the likeliest word that has it
-    costs: Array  # by stem
+    forms: Vocabulary  # the words that have a translation, in lower case
+    words: Array  # by form
+    costs: Array
+    changes: dict[str, list[str]]  # by ending: those that can take its place and keep the meaning
     most_parts: int
-    guesses_capitalised: bool  # whether rare words with a capital are mostly translated, as German nouns are
+    titled: Array  # by word: whether it has a capital inside a sentence too, or may have
+    guesses_titled: bool  # whether rare words with a capital are mostly translated, as German nouns are
 
     @classmethod
-    def learn(cls, source: Orthography, target: Orthography, words: PhraseTable) -> Self:
+    def learn(cls, source: Orthography, target: Orthography, table: PhraseTable) -> Self:
         """From a table of single words."""
-        counts, spellings = np.zeros(source.vocabulary.size), source.vocabulary.words()
-        counts[words.rows["source_start"]] = words.rows["counts"][:, 1]
-        found = [
-            (spelling[: len(spelling) - cut].lower(), word, cut)
-            for word in np.flatnonzero((counts > 0) & (source.kinds == Kind.WORD)).tolist()
-            for spelling in [spellings[word]]
-            for cut in range(_LONGEST_ENDING + 1)
-            if len(spelling) - cut >= (_SHORTEST_STEM if cut else _SHORTEST_PART)
-        ]
-        stems = Vocabulary.of(stem for stem, _, _ in found)
-        owners, cuts = np.array([(UNKNOWN, 0), *(numbers for _, *numbers in found)], np.int32).T
-        costs = _PART_COST + _LETTER_COST * cuts - np.log1p(counts[owners]).clip(max=_MOST_FAMILIAR)
-        best = heaviest(stems.ids(["", *(stem for stem, _, _ in found)]), -costs, stems.size)
-        parts = _MOST_PARTS if source.tokeniser.language.partition("-")[0] in _COMPOUNDING else 1
+        best, spellings = table.rows[first_rows(table.rows)], source.vocabulary.words()
+        best = best[source.kinds[best["source_start"]] == Kind.WORD]
+        best = best[np.argsort(-best["counts"][:, 1].astype(np.int64), kind="stable")]
+        words, counts = best["source_start"].tolist(), best["counts"][:, 1].tolist()
+        translations = target.vocabulary.words(best["target_start"])
+        known = list(map(_Known, words, (spellings[word] for word in words), translations, counts))
+        forms = Vocabulary.of(entry.spelling.lower() for entry in known)
+        commonest = np.unique(forms.ids(entry.spelling.lower() for entry in known), return_index=True)[1]
+        chosen = [_Known(UNKNOWN, "", "", 0)] * (forms.size - len(commonest)) + [known[n] for n in commonest]
+        lowered = [e.translation.islower() for e in known if e.occurrences <= 2 and e.spelling.istitle()]
         return cls(
-            stems, owners[best], costs[best], parts, _translates_capitalised(source, target, words.rows)
+            forms,
+            np.array([entry.word for entry in chosen], np.int32),
+            np.array([_PART_COST - min(math.log1p(entry.occurrences), _MOST_FAMILIAR) for entry in chosen]),
+            _inflections(chosen[:_STUDIED]),
+            len(_CHOICES) if source.tokeniser.language.partition("-")[0] in _COMPOUNDING else 1,
+            np.array([word == UNKNOWN or spelling.istitle() for word, spelling in enumerate(spellings)]),
+            2 * sum(lowered) > len(lowered),
         )
 
-    def options(self, tokens: Tokens, unknown: Array, table: PhraseTable) -> Options:
-        """For those of the words at these positions that can be read."""
-        positions = self._guessable(tokens, unknown)
-        spellings = [tokens.keys[key].lower() for key in tokens.key_ids[positions].tolist()]
-        readings = [self._read(spelling) for spelling in spellings]
-        parts = [word for words in readings for word in words]
+    def options(self, tokens: Tokens, words: Array, unknown: Array, table: PhraseTable) -> Options:
+        """For those of the words at the positions `unknown` that can be read."""
+        positions = self._common_words(tokens, words, unknown)
+        readings = [self._read(tokens.keys[key].lower()) for key in tokens.key_ids[positions].tolist()]
+        parts = [word for reading in readings for word in reading]
         found = table.look_up(Ragged.of_singles(np.array(parts, np.int32)))
         rivals = iter(group(found.starts, len(parts)).lists())
         combinations = [
             (position, chosen)
-            for position, words in zip(positions.tolist(), readings, strict=True)
-            if words
-            for chosen in product(*[next(rivals)[: _CHOICES[len(words) - 1]] for _ in words])
+            for position, reading in zip(positions.tolist(), readings, strict=True)
+            if reading
+            for chosen in product(*[next(rivals)[: _CHOICES[len(reading) - 1]] for _ in reading])
         ]
         return _joined(found, combinations)
 
-    def _guessable(self, tokens: Tokens, unknown: Array) -> Array:
-        """Names are copied: words with a capital where those are mostly names, and two such in a row."""
-        shapes = np.array([key.islower() + 2 * key.istitle() for key in tokens.keys])[tokens.key_ids]
-        opening = np.zeros(len(shapes) + 1, np.bool_)
-        opening[tokens.offsets] = True
-        titled = np.append((shapes == 2) & ~opening[:-1], False)
-        beside = (titled[unknown - 1] & ~opening[unknown]) | titled[unknown + 1]
-        common = (shapes[unknown] == 1) | ((shapes[unknown] == 2) & self.guesses_capitalised & ~beside)
-        return unknown[common & (tokens.kinds[unknown] == Kind.WORD)]
+    def _common_words(self, tokens: Tokens, words: Array, unknown: Array) -> Array:
+        """Not names: words with a capital where those are mostly names, or beside another, as in Dr. Berg."""
+        small, capital, stop = np.array([(k == k.lower(), k.istitle(), k == ".") for k in tokens.keys]).T
+        titled = np.append(capital[tokens.key_ids] & self.titled[words], [False] * 2)
+        rows = np.append(tokens.piece_ids.row_numbers(), [-1] * 2)
+        shortened = stop[tokens.key_ids[unknown - 1]]
+        named = np.zeros(len(unknown), np.bool_)
+        for neighbour in (unknown - 1 - shortened, unknown + 1):
+            named |= titled[neighbour] & (rows[neighbour] == rows[unknown])
+        keys = tokens.key_ids[unknown]
+        common = small[keys] | (capital[keys] & self.guesses_titled & ~named)
+        return unknown[common & (tokens.key_kinds[keys] == Kind.WORD)]
 
     def _read(self, spelling: str) -> Sequence[int]:
-        """The words of the cheapest way to cover it with stems and endings; none if that costs too much."""
+        """The words of the cheapest reading; none if that costs too much."""
         size = len(spelling)
-        if size > _LONGEST_WORD or not spelling.isalpha():
-            return ()
-        spans = [(start, end) for start in range(size) for end in range(start + _SHORTEST_PART, size + 1)]
-        stems = self.stems.ids(spelling[start:end] for start, end in spans)
         best: dict[int, tuple[float, tuple[int, ...]]] = {0: (0, ())}
-        for number in np.flatnonzero(stems).tolist():
-            (start, end), stem = spans[number], stems[number]
+        for start in range(size if _GUESSABLE.fullmatch(spelling) else 0):
             if start in best and len(best[start][1]) < self.most_parts:
-                cost, words = best[start][0] + self.costs[stem], (*best[start][1], self.words[stem])
-                for ending in range(min(_LONGEST_ENDING, size - end) + 1):
-                    longer = cost + _LETTER_COST * ending, words
-                    best[end + ending] = min(best.get(end + ending, longer), longer)
+                spent, words = best[start]
+                last = len(words) + 1 == self.most_parts
+                ends = range(size if last else start + _SHORTEST_STEM, size + 1)
+                tries = [(end, *other) for end in ends for other in self._other_forms(spelling[start:end])]
+                forms = self.forms.ids(form for _, form, _ in tries)
+                for number in np.flatnonzero(forms).tolist():
+                    (end, _, cost), form = tries[number], forms[number]
+                    longer = spent + cost + self.costs[form], (*words, self.words[form])
+                    best[end] = min(best.get(end, longer), longer)
         cost, words = best.get(size, (0, ()))
         return words if cost <= _AFFORDABLE * size else ()
 
+    def _other_forms(self, part: str) -> Iterator[tuple[str, float]]:
+        if len(part) >= _SHORTEST_STEM:
+            yield part, 0
+        for stem, ending in _cuts(part):
+            yield from ((stem + other, _CHANGE_COST) for other in self.changes.get(ending, ()))
 
-def _translates_capitalised(source: Orthography, target: Orthography, rows: Array) -> bool:
-    rare = rows[rows["counts"][:, 1] <= 2]
-    pairs = source.vocabulary.words(rare["source_start"]), target.vocabulary.words(rare["target_start"])
-    lowered = [other.islower() for one, other in zip(*pairs, strict=True) if one.istitle()]
-    return 2 * sum(lowered) > len(lowered)
+
+def _cuts(word: str) -> Iterator[tuple[str, str]]:
+    """Into a stem, which is the greater part, and an ending."""
+    for at in range(max(len(word) - _LONGEST_ENDING, _SHORTEST_STEM, len(word) // 2 + 1), len(word) + 1):
+        yield word[:at], word[at:]
+
+
+def _inflections(known: Sequence[_Known]) -> dict[str, list[str]]:
+    """The changes of ending between known words that mostly leave the start of the translation as it is."""
+    families = defaultdict(list)
+    for entry in known:
+        for stem, ending in _cuts(entry.spelling.lower()):
+            families[stem].append((ending, entry.translation.lower()[:_SAME_START]))
+    cases: Counter[tuple[str, str]] = Counter()
+    alike: Counter[tuple[str, str]] = Counter()
+    for family in families.values():
+        for (ending, meaning), (other, other_meaning) in permutations(family, 2):
+            if ending[:1] != other[:1]:
+                cases[ending, other] += 1
+                alike[ending, other] += meaning == other_meaning
+    changes, fewest = defaultdict(list), max(_FEWEST_CASES, _REGULAR * max(alike.values(), default=0))
+    nouns = {e.spelling.lower() for e in known if len(e.spelling) == _LONGEST_ENDING and e.spelling.istitle()}
+    for (ending, other), count in alike.items():
+        if count >= max(fewest, _RELIABLE * cases[ending, other]) and not {ending, other} & nouns:
+            changes[ending].append(other)
+    return dict(changes)
 
 
 def _joined(found: Options, combinations: list[tuple[int, tuple[int, ...]]]) -> Options:

@@ -73,14 +73,9 @@ class Judges(NamedTuple):
     @classmethod
     def learn(cls, corpus: Pairing, trust: Array, parts: tuple[Array, Array], workers: Workers) -> Self:
         """`parts` is from `word_parts`, for each side."""
-        from threadpoolctl import threadpool_limits
-
         workers.progress.expect(len(VIEWS))
-        with threadpool_limits(1):  # each network has a thread
-            networks = workers.stream(
-                lambda view: _learn(corpus, trust, parts, view, workers), VIEWS.values()
-            )
-            return cls(dict(zip(VIEWS, networks, strict=True)), len(parts[0]), len(parts[1]))
+        networks = workers.stream(lambda view: _learn(corpus, trust, parts, view, workers), VIEWS.values())
+        return cls(dict(zip(VIEWS, networks, strict=True)), len(parts[0]), len(parts[1]))
 
     def scores(self, candidates: Pairing) -> Array:
         """[candidate, network]"""
@@ -115,7 +110,7 @@ def _learn(
     jumps = np.arange(_JUMPS * emitted.shape[1], dtype=np.int32).reshape(_JUMPS, -1)
     symbols = np.vstack([emitted, given + emitted.max() + 1, jumps + emitted.max() + given.max() + 2])
     labels, lengths = jumps if view.jumps else emitted, corpus.words[not view.inverse].lengths + 1
-    counts = np.zeros(len(labels))
+    counts = np.full(len(labels), float(view.jumps))  # a jump that was never seen is rare, not unknown
     for block in chunks(lengths, _BLOCK):
         examples = corpus.take(np.arange(block.start, block.stop)).examples(view, sizes)
         counts += np.bincount(examples.values[:, -1], minlength=len(labels))

@@ -65,7 +65,9 @@ class Parts(NamedTuple):
             found.append(self._counted(options._replace(starts=lacking[options.starts])))
             lacking = np.delete(lacking, options.starts[options.lengths == 1])
         if self.guesser:
-            found.append(self._counted(self.guesser.options(tokens, lacking, self.tables[0]), guessed=1))
+            found.append(
+                self._counted(self.guesser.options(tokens, words.values, lacking, self.tables[0]), guessed=1)
+            )
             lacking = np.setdiff1d(lacking, found[-1].starts)
         found.append(self._counted(self._copies(tokens, lacking), unknown=1))
         return Options.concatenate(found)

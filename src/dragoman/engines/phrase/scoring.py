@@ -110,7 +110,9 @@ def _score(corpus: _Corpus, starts: Array) -> _Shard:
         [of_target, np.bincount(phrases, trust)[owners], np.bincount(pairs, trust)], 1, dtype=np.float32
     )
     rows["counts"] = np.ceil(counts)
-    scores = _scores(counts, seen, evidence.lexical)[:, : len(SCORES) - (corpus.trusted == len(source))]
+    scores = _scores(counts, seen, evidence.lexical)
+    if corpus.trusted == len(source):
+        scores = scores[:, : SCORES.index("trust")]
     peers = np.where(counts[:, 2] < 1, len(source), corpus.trusted)  # the text that counts as much or more
     long, loose = rows["source_length"] > 2, _loose(rows)
     flimsy = np.where(peers > _PLENTY, long | loose, (peers > _MANY) & long & loose)

@@ -20,6 +20,7 @@ from dragoman.text.vocabulary import UNKNOWN
 from dragoman.tune.tuner import Candidates, Weights, tune
 
 _CHUNK_TOKENS = 500
+_BEAM = 32  # a wider one finds no better weights
 _FEW_PAIRS = 5000
 # Near the middle of what tuning finds on corpora of 1,500 to 30,000 segments.
 _DEFAULTS = {
@@ -71,10 +72,12 @@ class DevSet:
         self._runs = list(workers.stream(lambda run: _prepare(parts, sources, references, run), runs))
 
     def search_weights(self, start: Weights) -> Weights:
+        hurried = self._settings._replace(beam=min(self._settings.beam, _BEAM))
+
         def decode_all(weights: Array, n_best: int) -> Candidates:
             def decode_run(run: _Run) -> Candidates:
                 lms, wanted = self._parts.lms, np.full(run.references.rows, n_best)
-                derivations = decode(run.batch, lms, weights, self._settings, wanted)
+                derivations = decode(run.batch, lms, weights, hurried, wanted)
                 return run.candidates(derivations, features_of(run.batch, lms, derivations).sums())
 
             return Candidates.concatenate(list(self._workers.map(decode_run, self._runs)))

@@ -1,8 +1,8 @@
 """A language model of bilingual tuples, which carries the source's context across phrase boundaries.
 
 A translation is read in the target's order, which unfolds the source. Each target word is a tuple with the
-source words that it is linked to, and an unlinked source word is a tuple of its own, after the one to
-its left.
+source words that it is linked to, and an unlinked source word is a tuple of its own, if it opens the
+stretch or follows a tuple's last word.
 """
 
 from typing import NamedTuple, Self
