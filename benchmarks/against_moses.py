@@ -18,7 +18,7 @@ import dragoman
 from dragoman.formats.files import read_lines
 from dragoman.formats.moses_tables import unescape
 
-TUNING_LINES, WARMING_LINES = 1000, 3000
+TUNING_LINES, WARMING_LINES = 1000, 6000
 
 
 def write_lines(path: Path, lines: list[str]) -> None:
@@ -42,6 +42,7 @@ def compare_training(moses: Moses, corpus: Path, efforts: list[str]) -> None:
     for tag in languages:
         write_lines(folder / f"some.{tag}", read_lines(folder / f"train.{tag}")[:WARMING_LINES])
     run(*DRAGOMAN, "train", *folder.glob("some.*"), *options, "-o", folder / "warm-up")
+    run(*DRAGOMAN, "translate", folder / "warm-up", test, "--engine", "ngram")
     for effort in efforts:
         model = folder / effort
         ours = run(*DRAGOMAN, "train", *inputs, *options, "--effort", effort, "-o", model)

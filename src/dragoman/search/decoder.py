@@ -19,7 +19,7 @@ SEARCH_FEATURES = (
     *(f"{way} {side}" for side in ("before", "after") for way in ("monotone", "swap", "jump")),
 )
 # In units of the language models' weight, so that scaling all weights changes nothing.
-_WIDTH, _SLACK, _JUMP_COST = 12.0, 2.0, 1.0
+_WIDTH, _JUMP_COST = 12.0, 1.0
 _FEW_PATHS = 30
 
 
@@ -27,6 +27,7 @@ class SearchSettings(NamedTuple):
     beam: int = 64
     distortion_limit: int = 6
     options_per_span: int = 20
+    slack: float = 2.0  # how much context may improve on an option's estimate, in the units of `_WIDTH`
 
 
 class Derivations(NamedTuple):
@@ -47,7 +48,7 @@ def decode(
     futures = Futures(np.zeros((size + 1, settings.distortion_limit + 1)), np.zeros(size + 1))
     estimate_futures(chart, batch.offsets, futures)
     unit = max(float(np.abs(weights.language_models).sum()), float(np.abs(weights.reordering).mean()), 1e-3)
-    margins = _WIDTH * unit, _SLACK * unit, _JUMP_COST * unit
+    margins = _WIDTH * unit, settings.slack * unit, _JUMP_COST * unit
     problem = Problem(
         chart,
         futures,
