@@ -41,8 +41,10 @@ def compare_training(moses: Moses, corpus: Path, efforts: list[str]) -> None:
     write_lines(folder / "one", read_lines(test)[:1])
     for tag in languages:
         write_lines(folder / f"some.{tag}", read_lines(folder / f"train.{tag}")[:WARMING_LINES])
-    run(*DRAGOMAN, "train", *folder.glob("some.*"), *options, "-o", folder / "warm-up")
-    run(*DRAGOMAN, "translate", folder / "warm-up", test, "--engine", "ngram")
+    for effort in ("fast", "default"):
+        run(
+            *DRAGOMAN, "train", *folder.glob("some.*"), *options, "--effort", effort, "-o", folder / "warm-up"
+        )
     for effort in efforts:
         model = folder / effort
         ours = run(*DRAGOMAN, "train", *inputs, *options, "--effort", effort, "-o", model)

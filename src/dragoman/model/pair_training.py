@@ -16,6 +16,8 @@ from dragoman.search.decoder import SearchSettings
 from dragoman.text.segments import Segment
 from dragoman.tune.tuner import FEWEST_SENTENCES
 
+_NGRAM_SEARCH = SearchSettings(distortion_limit=10)  # its small steps need a wider beam than phrases do
+
 
 class Language(NamedTuple):
     """What is learnt once for a language, and serves each of its pairs."""
@@ -74,7 +76,7 @@ def train_pair(
     )
     engines = {
         "phrase": phrase._replace(judges=of_judges, reranking=tuning.reranking),
-        **({"ngram": phrase._replace(minimal=True)} if tuples else {}),
+        **({"ngram": phrase._replace(minimal=True, search=_NGRAM_SEARCH)} if tuples else {}),
         "word": EngineEntry(
             ["words"], list(scores), default_weights(plain), SearchSettings(distortion_limit=0)
         ),
