@@ -146,7 +146,7 @@ def test_long_pairs_keep_to_the_bound_on_kept_cells(monkeypatch):
     monkeypatch.setattr(grid, "_KEPT_CELLS", 250)
     side = grid.Side(Ragged.from_rows([list(range(10))] * 5), list("abcdefghij"))
     bitext = grid.Bitext(side, side, Workers(1))
-    assert sum(map(len, bitext._kept)) == 200
+    assert len(bitext._kept.values) == 200
     np.testing.assert_array_equal(bitext.cells(len(bitext.chunks) - 1), bitext.cells(0))
 
 

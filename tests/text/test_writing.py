@@ -118,3 +118,8 @@ def test_an_acronym_in_a_script_without_case_is_no_shouting(train):
 def test_a_word_that_the_memory_turns_into_a_digit_is_not_lost(train):
     model = train(en=["one file", "the file"], fr=["1 fichier", "le fichier"])
     assert model.translate("one file") == "one fichier"
+
+
+def test_a_script_of_capitals_is_not_shouting(train):
+    model = train(chr=["ᎠᏍᎦᏯ ᎠᏂᎩ", "ᎠᎨᏴ ᎠᏂᎩ"], en=["The man walks", "The woman walks"])
+    assert model.translate("ᎠᎨᏴ ᎠᏂᎩ") == "The woman walks"

@@ -22,6 +22,7 @@ class Casing(NamedTuple):
     seen_inside: Array  # by word: whether it is written so anywhere but at a sentence's start
     roles: Array  # by word: its part in ending a sentence
     capitalises: bool  # whether most segments start with a capital
+    all_capitals: bool = False  # whether that is the usual way to write, as in Cherokee, and so no shouting
 
     @classmethod
     def learn(cls, tokens: Tokens, votes: Array, vocabulary: Vocabulary) -> Self:
@@ -36,7 +37,9 @@ class Casing(NamedTuple):
         anywhere = np.bincount(words.values, votes, vocabulary.size)
         usual = heaviest(lower_words, inside + anywhere / (anywhere + 1), lower.size)
         capitalises = votes[starts & small].sum() <= votes[starts].sum() / 2
-        return cls(lower, usual, inside > 0, roles, bool(capitalises))
+        capitals = np.array([key.isupper() for key in tokens.keys])[tokens.key_ids]
+        all_capitals = votes[capitals].sum() > 0.9 * votes[kinds == Kind.WORD].sum()
+        return cls(lower, usual, inside > 0, roles, bool(capitalises), bool(all_capitals))
 
     def truecase(self, tokens: Tokens, vocabulary: Vocabulary) -> Ragged:
         """The words of the tokens. Capitals that start a sentence, or that the corpus never has, go."""

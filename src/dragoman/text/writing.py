@@ -139,7 +139,7 @@ class Writer:
         return self._between(left.symbol, right.symbol)
 
     def _restore_case(self, source: _Source, words: list[_Word]) -> None:
-        if is_shouted(source.texts, source.kinds):
+        if is_shouted(source.texts, source.kinds) and not self._source.casing.all_capitals:
             for word in words:
                 if word.kind == _WORD and not word.verbatim:
                     word.text = upper_case(word.text, self._language)
