@@ -71,4 +71,9 @@ def test_an_occurrence_counts_for_its_sentence_s_trust():
     table = table_of([[3]] * 3, [[5], [6], [6]], [{(0, 0)}] * 3, trust=[1, 0.1, 0.2])
     scores = {pair[1]: own[[2, 4, 5]] for pair, _, own in entries(table)}
     assert scores[5,] == pytest.approx([1 / 1.3, np.exp(-1), 1])
-    assert scores[6,] == pytest.approx([0.3 / 1.3, np.exp(-1 / 2), 0.15])
+    assert scores[6,] == pytest.approx([0.3 / 1.3, np.exp(-1), 0.15])
+
+
+def test_doubted_text_only_fills_gaps():
+    table = table_of([[3]] * 6 + [[4]], [[5]] * 5 + [[6], [7]], [{(0, 0)}] * 7, trust=[1] * 5 + [0.1, 0.1])
+    assert {pair for pair, _, _ in entries(table)} == {((3,), (5,)), ((4,), (7,))}

@@ -86,7 +86,7 @@ def guesser(data: Direction, words: PhraseTable) -> Guesser:
 
 
 def tuple_model(data: Direction, progress: Progress) -> TupleModel:
-    return TupleModel.learn(data.linked(), progress)
+    return TupleModel.learn(data.linked().take(np.flatnonzero(data.trust == 1)), progress)
 
 
 def judges(data: Direction, workers: Workers) -> Judges:

@@ -45,10 +45,12 @@ def extract(source: Array, target: Array, starts: Array) -> Instances:
         room = found
 
 
-def weigh_evidence(source: Array, target: Array, places: Array, pairs: Array, count: int) -> Evidence:
+def weigh_evidence(
+    source: Array, target: Array, places: Array, pairs: Array, trust: Array, count: int
+) -> Evidence:
     lexical = np.full((count, 2), -np.inf, np.float32)
-    evidence = Evidence(np.zeros((count, 2 * ORIENTATIONS), np.int32), lexical, np.zeros(count, np.uint64))
-    _weigh(source, target, places, pairs, evidence)
+    evidence = Evidence(np.zeros((count, 2 * ORIENTATIONS), np.float32), lexical, np.zeros(count, np.uint64))
+    _weigh(source, target, places, pairs, trust, evidence)
     return evidence
 
 
@@ -127,13 +129,17 @@ def _lexical(tokens: Array, start: int, end: int) -> np.float32:
 
 
 @kernel
-def _weigh(source: Array, target: Array, places: Array, pairs: Array, evidence: Evidence) -> None:
+def _weigh(
+    source: Array, target: Array, places: Array, pairs: Array, trust: Array, evidence: Evidence
+) -> None:
     for instance in range(len(places)):
         place, pair = places[instance], pairs[instance]
         start, first = place.source_start, place.target_start
         end, last = start + place.source_length, first + place.target_length
-        evidence.orientations[pair, _orientation(target[first - 1], start - 1, end)] += 1
-        evidence.orientations[pair, ORIENTATIONS + _orientation(target[last], end, start - 1)] += 1
+        evidence.orientations[pair, _orientation(target[first - 1], start - 1, end)] += trust[instance]
+        evidence.orientations[pair, ORIENTATIONS + _orientation(target[last], end, start - 1)] += trust[
+            instance
+        ]
         inverse, direct, best = (
             _lexical(source, start, end),
             _lexical(target, first, last),

@@ -45,6 +45,10 @@ class Linked(NamedTuple):
         np.add.at(masks, links.targets, (1 << steps).astype(np.uint16))
         return cls(source.values, source.offsets[:-1], source.lengths, target, lows, masks)
 
+    def take(self, rows: Array) -> "Linked":
+        lows, masks = (self.target.with_values(own).take(rows).values for own in (self.lows, self.masks))
+        return Linked(self.source, self.starts[rows], self.lengths[rows], self.target.take(rows), lows, masks)
+
 
 @inline
 def mask_of(linked: Linked, word: int) -> Scalar:

@@ -21,7 +21,7 @@ _HISTORY, _REACH = 4, 4  # words before the predicted one, and on each side of i
 _FARTHEST = 6  # longer jumps are alike
 _JUMPS = 2 * _FARTHEST + 2  # and one for a word with no link
 _FIELDS = 1 + _HISTORY + 2 * _REACH + 1
-_EPOCHS, _MOST_EXAMPLES, _BLOCK = 6, 10_000_000, 200_000
+_EPOCHS, _MOST_EXAMPLES, _BLOCK = 6, 6_000_000, 200_000
 _UNLINKED = -1
 
 

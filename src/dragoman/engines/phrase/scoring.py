@@ -21,6 +21,7 @@ from dragoman.text.vocabulary import BEGIN
 KEPT_TRANSLATIONS = 30
 # Source tokens, from which on pairs that occur once are left out: if both long and loose; then if either.
 _MANY, _PLENTY = 1_000_000, 4_000_000
+_FAMILIAR, _WEIGHTY = 5, 0.25  # trusted occurrences of a word; the count of a pair as trust weighs it
 _SHARD_TOKENS = 20_000
 _REORDERING_SMOOTHING = 0.5
 
@@ -31,6 +32,7 @@ class _Corpus(NamedTuple):
     trust: Array  # by source token
     trusted: int  # source tokens that count fully
     target_counts: Array  # [position, length - 1]
+    gaps: Array  # by source position: how many words before it the trusted text hardly has
 
 
 class _Shard(NamedTuple):
@@ -45,7 +47,9 @@ def phrase_table(source: Array, target: Array, trust: Array, workers: Workers) -
     trusts = [trust[np.cumsum(side["word"] == BEGIN, dtype=np.int32) - 1] for side in (source, target)]
     target_counts = np.zeros((len(target), LONGEST), np.float32)
     workers.run(partial(_count_phrases, target, source, trusts[1], target_counts), _shards(target))
-    corpus = _Corpus(source, target, trusts[0], int(np.count_nonzero(trusts[0] == 1)), target_counts)
+    familiar = np.bincount(source["word"], trusts[0] == 1) >= _FAMILIAR
+    gaps = np.cumsum(np.append(False, ~familiar[source["word"]]), dtype=np.int32)
+    corpus = _Corpus(source, target, trusts[0], int(np.count_nonzero(trusts[0] == 1)), target_counts, gaps)
     rows, scores, reorderings = GrowingArray(), GrowingArray(), GrowingArray()
     for shard in workers.map(partial(_score, corpus), _shards(source)):
         shard.rows["reordering"] += len(reorderings)
@@ -99,12 +103,12 @@ def _score(corpus: _Corpus, starts: Array) -> _Shard:
     source, target = corpus.source, corpus.target
     places, source_hashes, pair_hashes = extract(source, target, starts)
     (phrases, phrase_firsts), (pairs, firsts) = distinct(source_hashes), distinct(pair_hashes)
-    evidence = weigh_evidence(source, target, places, pairs, len(firsts))
+    trust, seen = corpus.trust[places["source_start"]], np.bincount(pairs)
+    evidence = weigh_evidence(source, target, places, pairs, trust, len(firsts))
     rows, examples, owners = np.empty(len(firsts), ROW), places.take(firsts), phrases[firsts]
     rows["links"], rows["source_start"] = evidence.links, places["source_start"][phrase_firsts[owners]]
     for field in ("target_start", "source_length", "target_length"):
         rows[field] = examples[field]
-    trust, seen = corpus.trust[places["source_start"]], np.bincount(pairs)
     of_target = corpus.target_counts[examples["target_start"], examples["target_length"] - 1]
     counts = np.stack(
         [of_target, np.bincount(phrases, trust)[owners], np.bincount(pairs, trust)], 1, dtype=np.float32
@@ -116,7 +120,9 @@ def _score(corpus: _Corpus, starts: Array) -> _Shard:
     peers = np.where(counts[:, 2] < 1, len(source), corpus.trusted)  # the text that counts as much or more
     long, loose = rows["source_length"] > 2, _loose(rows)
     flimsy = np.where(peers > _PLENTY, long | loose, (peers > _MANY) & long & loose)
-    worthy = np.flatnonzero((seen > 1) | ~flimsy)
+    # Doubted text may fill the gaps of the trusted text, but is not to reword what that has.
+    fills_gap = corpus.gaps[rows["source_start"] + rows["source_length"]] > corpus.gaps[rows["source_start"]]
+    worthy = np.flatnonzero(((seen > 1) | ~flimsy) & (fills_gap | (counts[:, 2] >= _WEIGHTY)))
     kept = worthy[_best_translations(owners[worthy], scores[worthy])]
     rows = rows.take(kept)
     orientations = evidence.orientations.take(kept, axis=0)
@@ -142,7 +148,7 @@ def _scores(counts: Array, seen: Array, lexical: Array) -> Array:
     of_target, of_source, of_pair = counts.T
     moses = np.log(of_pair / of_target), lexical[:, 0], np.log(of_pair / of_source), lexical[:, 1]
     return np.stack(
-        [*moses, -1 / seen, np.log(of_pair / seen)],
+        [*moses, -1 / np.maximum(of_pair, 1), np.log(of_pair / seen)],
         axis=1,
         dtype=np.float32,
     )

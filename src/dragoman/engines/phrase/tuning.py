@@ -33,7 +33,7 @@ _DEFAULTS = {
     "phrases": 0.5,
     "unknown": -8.0,
     "guessed": 0.0,
-    "trust": -0.3,
+    "trust": -0.7,
     "distortion": 0.4,
     "monotone before": 0.7,
     "swap before": 0.6,
