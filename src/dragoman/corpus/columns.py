@@ -1,5 +1,6 @@
 """One language's share of a multilingual corpus."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -20,3 +21,9 @@ class Column(NamedTuple):
         """The rows of each column for the units that both have."""
         _, ours, theirs = np.intersect1d(self.units, other.units, assume_unique=True, return_indices=True)
         return ours, theirs
+
+
+def filled(columns: Iterable[Column], units: int) -> Array:
+    """By unit: how many of the columns have text for it."""
+    written = [column.units[column.texts.lengths > 0] for column in columns]
+    return np.bincount(np.concatenate(written), minlength=units)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from dragoman.corpus.columns import Column
+from dragoman.corpus.columns import Column, filled
 from dragoman.kernels.hashing import EMPTY_HASH, distinct, extend_hash
 from dragoman.kernels.jit import kernel
 from dragoman.kernels.ragged import Array, Ragged, row
@@ -40,8 +40,7 @@ def cut_dev_set(
 def split(columns: Mapping[str, Column], units: int, dev: int, test: int) -> Array:
     """By unit: its place in `PARTS`. Near-duplicates share a part, and no part is larger than asked."""
     outlines, ranks, eligible = _ranked(columns, units)
-    written = np.concatenate([column.units[column.texts.lengths > 0] for column in columns.values()])
-    eligible &= np.bincount(written, minlength=units) >= min(2, len(columns))
+    eligible &= filled(columns.values(), units) >= min(2, len(columns))
     groups = _twin_groups(columns, outlines, units)
     sizes = np.bincount(groups, minlength=units)
     free = (sizes <= _MOST_TWINS) & (np.bincount(groups[~eligible], minlength=units) == 0)

@@ -28,7 +28,6 @@ class AlignedPair(NamedTuple):
     texts: dict[str, stages.Text]
     alignment: stages.Alignment
 
-    @property
     def links(self) -> Links:
         return self.alignment.directed(*self.languages, self.texts)
 

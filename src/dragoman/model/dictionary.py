@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dragoman.align.words.lexicon import Lexicon
+from dragoman.align.words.links import Links
 from dragoman.errors import DragomanError
 from dragoman.kernels.hashing import Numbering, distinct, hash_rows, look_up, pair_keys
 from dragoman.kernels.ragged import Array, Ragged, places_in_rows
@@ -59,10 +60,10 @@ def lexicon(
     if top < 1 or min_count < 1 or examples < 0:
         raise DragomanError("--top and --min-count must be 1 or more, and --examples 0 or more")
     pair = aligned_pair(inputs, source, target, workers)
-    sentences = pair.sentences()
+    sentences, links = pair.sentences(), pair.links()
     orthographies = [pair.texts[tag].orthography for tag in pair.languages]
     spellings = [orthography.spellings.strings() for orthography in orthographies]
-    counted = Lexicon.of(sentences[0].values, sentences[1].values, pair.links)
+    counted = Lexicon.of(sentences[0].values, sentences[1].values, links)
     kept = counted.linked()
     for orthography, side in zip(orthographies, counted[:2], strict=True):
         kept = kept[orthography.kinds[side[kept]] < Kind.MARK]
@@ -79,7 +80,7 @@ def lexicon(
         counts.tolist(),
         counted.probabilities()[kept].tolist(),
         counted.reversed().probabilities()[kept].tolist(),
-        _examples(pair, sentences, pair_keys(sources, targets), examples),
+        _examples(pair, sentences, links, pair_keys(sources, targets), examples),
     )
     return Dictionary(*pair.languages, list(entries))
 
@@ -103,11 +104,13 @@ def _likeliest(counted: Lexicon, entries: Array, ranks: Array, top: int) -> Arra
     return entries[order[places_in_rows(np.bincount(own_ranks)) < top]]
 
 
-def _examples(pair: AlignedPair, sentences: list[Ragged], keys: Array, most: int) -> list[list[Example]]:
+def _examples(
+    pair: AlignedPair, sentences: list[Ragged], links: Links, keys: Array, most: int
+) -> list[list[Example]]:
     """For each of these pairs of words, some different segments in which the two are linked."""
     examples: list[list[Example]] = [[] for _ in keys]
     if most:
-        entries, segments = _example_segments(pair, sentences, keys, most)
+        entries, segments = _example_segments(sentences, links, keys, most)
         units = pair.alignment.units[segments]
         texts = pair.originals(units)
         for entry, unit, source, target in zip(entries.tolist(), units.tolist(), *texts, strict=True):
@@ -115,14 +118,12 @@ def _examples(pair: AlignedPair, sentences: list[Ragged], keys: Array, most: int
     return examples
 
 
-def _example_segments(
-    pair: AlignedPair, sentences: list[Ragged], keys: Array, most: int
-) -> tuple[Array, Array]:
+def _example_segments(sentences: list[Ragged], links: Links, keys: Array, most: int) -> tuple[Array, Array]:
     numbering, (source, target) = Numbering(len(keys)), sentences
     numbering.add(keys)
-    linked = pair_keys(source.values[pair.links.sources], target.values[pair.links.targets])
+    linked = pair_keys(source.values[links.sources], target.values[links.targets])
     entries = look_up(numbering.slots, linked)
-    segments, entries = source.row_numbers()[pair.links.sources[entries >= 0]], entries[entries >= 0]
+    segments, entries = source.row_numbers()[links.sources[entries >= 0]], entries[entries >= 0]
     _, fresh = distinct(pair_keys(entries, distinct(hash_rows(source))[0][segments]))
     awkwardness = abs(source.lengths - _EXAMPLE_TOKENS) + abs(target.lengths - _EXAMPLE_TOKENS)
     order = fresh[np.lexsort((awkwardness[segments[fresh]], entries[fresh]))]

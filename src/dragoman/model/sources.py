@@ -39,7 +39,7 @@ def open_source(inputs: Inputs, pairs: Sequence[str], progress: Progress, origin
         rows = enumerate(zip(*lines.values(), strict=True), 1)
         units = (Unit(dict(zip(lines, texts, strict=True)), line=line) for line, texts in rows)
         return Source(units, [{"name": "", "sha256": digest(lines)}])
-    files = input_files(_as_list(inputs))
+    files = input_files(as_paths(inputs))
     columns = (
         parse_pair(pairs[0]) if pairs and len({frozenset(parse_pair(pair)) for pair in pairs}) == 1 else None
     )
@@ -57,7 +57,7 @@ def read_monolingual(inputs: Inputs, targets: Sequence[str]) -> Monolingual:
     if isinstance(inputs, Mapping):
         found = [("", language, lines) for language, lines in _by_language(inputs).items()]
     else:
-        paths = list(map(Path, _as_list(inputs)))
+        paths = list(map(Path, as_paths(inputs)))
         names = distinct_names(paths)
         found = [(names[path], *_read_text(path, targets)) for path in paths]
     texts: dict[str, list[str]] = defaultdict(list)
@@ -111,7 +111,7 @@ def columns_of(memory: Memory, languages: Sequence[str]) -> dict[str, Column]:
     return {language: memory.column(variants_of(memory, language, languages)) for language in languages}
 
 
-def _as_list(paths: AnyPath | Sequence[AnyPath]) -> list[AnyPath]:
+def as_paths(paths: AnyPath | Sequence[AnyPath]) -> list[AnyPath]:
     listed = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
     if not all(isinstance(path, str | os.PathLike) for path in listed):
         raise DragomanError('give paths, or lists of strings by language: {"en": [...], "fr": [...]}')

@@ -1,13 +1,13 @@
 """Finds the faults of a corpus, text by text, so that one bad translation does not cost a unit its others."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
 from dragoman.align.words.grid import Side
-from dragoman.corpus.columns import Column
+from dragoman.corpus.columns import filled
 from dragoman.corpus.dev_set import fullest_last
 from dragoman.corpus.foreign import LanguageCheck, load_identifier
 from dragoman.corpus.suspects import misaligned, untranslated
@@ -46,7 +46,7 @@ def find_faults(corpus: Corpus, workers: Workers) -> Iterator[Fault]:
     present = np.array([language.rows >= 0 for language in languages])
     hubs, partners = present.argmax(axis=0), present.sum(axis=0) - 1
     alone = (partners < 1) & ~repeated
-    texts, tongues = (_filled(own.values(), corpus.size) for own in (corpus.memory.columns, corpus.columns))
+    texts, tongues = (filled(own.values(), corpus.size) for own in (corpus.memory.columns, corpus.columns))
     varied = (texts > 1) & (tongues == 1)
     yield Fault("only variants of one language", np.flatnonzero(alone & varied))
     yield Fault("an empty side", np.flatnonzero(alone & ~varied))
@@ -62,12 +62,6 @@ def find_faults(corpus: Corpus, workers: Workers) -> Iterator[Fault]:
                 yield Fault(reason, units, blamed, other.tag)
     # A hub that fits few of its partners is itself the stray, and vouches for none of them.
     yield Fault(_MISALIGNED, np.flatnonzero((partners > 1) & (2 * strikes > partners)))
-
-
-def _filled(columns: Iterable[Column], units: int) -> Array:
-    """By unit: how many of the columns have text for it."""
-    written = [column.units[column.texts.lengths > 0] for column in columns]
-    return np.bincount(np.concatenate(written), minlength=units)
 
 
 def _duplicates(corpus: Corpus) -> Array:

@@ -1,6 +1,5 @@
 """A corpus as these commands hold it, and the way back to units."""
 
-import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -14,7 +13,7 @@ from dragoman.formats.units import Original, Unit
 from dragoman.kernels.ragged import Array, Ragged
 from dragoman.memory.store import Memory
 from dragoman.model import stages
-from dragoman.model.sources import Inputs, choose_pairs, columns_of, languages_of, open_source
+from dragoman.model.sources import Inputs, as_paths, choose_pairs, columns_of, languages_of, open_source
 from dragoman.progress import Progress
 from dragoman.text.languages import family, variants
 
@@ -58,13 +57,10 @@ def read_corpus(
 ) -> Corpus:
     """What `train` takes, or text in one language. `pairs` names the languages of files that do not."""
     asked = [pair.strip() for pair in pairs.split(",") if pair.strip()] if isinstance(pairs, str) else pairs
-    listed = (
-        [] if isinstance(inputs, Mapping) else [inputs] if isinstance(inputs, str | os.PathLike) else inputs
-    )
     kept: dict[int, Original] = {}
     with progress.stage("Reading"):
         units = open_source(inputs, asked, progress, originals).units
-        files = input_files(listed)
+        files = input_files([] if isinstance(inputs, Mapping) else as_paths(inputs))
         memory = stages.memory(read_one_language(files, progress) or _setting_aside(units, kept))
     if not memory.columns:
         raise DragomanError(f"{name} has no text; check that the files are the right ones")
