@@ -20,7 +20,7 @@ from dragoman.text.vocabulary import UNKNOWN
 from dragoman.tune.tuner import Candidates, Weights, tune
 
 _CHUNK_TOKENS = 500
-_BEAM = 32  # a wider one finds no better weights
+_BEAM = 32  # keeps tuning quick where the search is wider
 _FEW_PAIRS = 5000
 # Near the middle of what tuning finds on corpora of 1,500 to 30,000 segments.
 _DEFAULTS = {
