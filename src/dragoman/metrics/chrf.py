@@ -13,22 +13,22 @@ _RECALL_WEIGHT = 4  # beta squared
 
 def statistics(hypotheses: Sequence[str], references: Sequence[Sequence[str]], language: str) -> Array:
     """For each hypothesis, against its best reference: matches, its n-grams and the reference's, by order."""
-    characters, sentences = _characters(hypotheses), np.arange(len(hypotheses))
+    characters, sentences = characters_of(hypotheses), np.arange(len(hypotheses))
     choices = []
-    for reference in map(_characters, references):
+    for reference in map(characters_of, references):
         wanted = count_ngrams(reference.lengths, ORDER)
         offered = np.where(wanted > 0, count_ngrams(characters.lengths, ORDER), 0)
         choices.append(
             np.hstack([count_matches(characters, sentences, reference, 1, ORDER), offered, wanted])
         )
-    return np.array(choices)[_f_scores(np.array(choices)).argmax(axis=0), sentences]
+    return np.array(choices)[f_scores(np.array(choices)).argmax(axis=0), sentences]
 
 
 def score(totals: Array) -> float:
-    return float(_f_scores(totals))
+    return float(f_scores(totals))
 
 
-def _f_scores(counts: Array) -> Array:
+def f_scores(counts: Array) -> Array:
     matches, offered, wanted = np.split(counts, 3, axis=-1)
     orders = np.maximum(((offered > 0) & (wanted > 0)).sum(axis=-1), 1)
     precision, recall = (
@@ -43,7 +43,7 @@ def _f_scores(counts: Array) -> Array:
     )
 
 
-def _characters(lines: Sequence[str]) -> Ragged:
+def characters_of(lines: Sequence[str]) -> Ragged:
     packed = ["".join(line.split()) for line in lines]
     points = np.frombuffer(bytearray("".join(packed), "utf-32-le", "surrogatepass"), np.int32)
     return Ragged.from_lengths(points, np.fromiter(map(len, packed), np.int64))
