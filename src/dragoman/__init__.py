@@ -20,7 +20,9 @@ if TYPE_CHECKING:
     from dragoman.lm.model import NgramModel as NgramModel
     from dragoman.lm.model import load_lm as load_lm
     from dragoman.lm.training import train_lm as train_lm
+    from dragoman.metrics.comparison import Comparison as Comparison
     from dragoman.metrics.links import score_links as score_links
+    from dragoman.metrics.scoring import compare as compare
     from dragoman.metrics.scoring import score as score
     from dragoman.model.corpora.cleaning import clean_corpus as clean_corpus
     from dragoman.model.corpora.selecting import select_corpus as select_corpus
@@ -33,17 +35,21 @@ if TYPE_CHECKING:
     from dragoman.model.model import load as load
     from dragoman.model.training import train as train
     from dragoman.views.alignment import draw_links as draw_links
+    from dragoman.views.comparison import draw_comparison as draw_comparison
 
 # Loaded on first use, so that each command pays only for the code that it runs.
 _HOMES = {
     "Alignments": "align.words.alignments",
+    "Comparison": "metrics.comparison",
     "Model": "model.model",
     "NgramModel": "lm.model",
     "Translation": "engines.base",
     "WordAligner": "align.words.trained",
     "align_words": "align.words.aligning",
     "clean_corpus": "model.corpora.cleaning",
+    "compare": "metrics.scoring",
     "corpus_stats": "model.corpora.statistics",
+    "draw_comparison": "views.comparison",
     "draw_links": "views.alignment",
     "export_moses": "model.exporting",
     "fit_lm_weights": "lm.interpolation",

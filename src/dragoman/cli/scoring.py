@@ -1,19 +1,34 @@
 """The `score` command."""
 
+from collections import Counter
+from contextlib import nullcontext
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 import dragoman
 from dragoman.cli.options import Json, Threads, listed
-from dragoman.cli.output import require_one_standard_input
+from dragoman.cli.output import STANDARD_OUTPUT, require_one_standard_input, writing
 from dragoman.cli.terminal import print_json, reporting, show
+
+if TYPE_CHECKING:
+    from dragoman.metrics.comparison import Comparison
 
 Gold = Annotated[
     Path | None, typer.Option(metavar="FILE", help="The right word links: i-j is sure, i?j or ipj possible.")
 ]
 OneBased = Annotated[bool, typer.Option("--one-based", help="The gold counts words from 1, not from 0.")]
+Confidence = Annotated[bool, typer.Option("--confidence", help="Add 95% confidence intervals.")]
+Paired = Annotated[bool, typer.Option("--paired", help="Test each file's difference from the first.")]
+Sentences = Annotated[bool, typer.Option("--sentences", help="Score each line.")]
+Signatures = Annotated[bool, typer.Option("--signatures", help="Add each metric's settings, for citing.")]
+Html = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Write a report with the files side by side.")
+]
+SourceText = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="The source text, to show in the report.")
+]
 
 
 def score(
@@ -25,35 +40,65 @@ def score(
         list[Path] | None,
         typer.Option("--ref", metavar="FILE", help="Reference translations; repeat for several."),
     ] = None,
-    metrics: Annotated[list[str] | None, typer.Option(metavar="bleu,chrf", show_default="all")] = None,
+    metrics: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAMES", help="Any of bleu, chrf, ter, wer and prf.", show_default="bleu,chrf"),
+    ] = None,
     target: Annotated[
         str | None,
         typer.Option(
             "--to",
             metavar="LANGUAGE",
-            help="Their language, which picks BLEU's tokeniser.",
+            help="Their language, which says how to find words.",
             show_default="from the reference's name",
         ),
     ] = None,
+    confidence: Confidence = False,
+    paired: Paired = False,
+    sentences: Sentences = False,
+    signatures: Signatures = False,
+    html: Html = None,
+    source: SourceText = None,
     gold: Gold = None,
     one_based: OneBased = False,
     as_json: Json = False,
     threads: Threads = None,
 ) -> None:
     """Score translations against references, as sacreBLEU does, or word links against a gold standard."""
-    require_one_standard_input([*hypotheses, *(references or []), gold])
-    if gold and not (references or metrics or target):
-        by_file = _link_scores(hypotheses, gold, one_based)
-    elif references and not (gold or one_based):
-        by_file = _translation_scores(hypotheses, references, listed(metrics), target, threads)
-    else:
+    require_one_standard_input([*hypotheses, *(references or []), source, gold])
+    extras = {"confidence": confidence, "paired": paired, "sentences": sentences, "signatures": signatures}
+    if gold and not any([references, metrics, target, html, source, *extras.values()]):
+        _print(_link_scores(hypotheses, gold, one_based), as_json)
+        return
+    if not references or gold or one_based:
         raise dragoman.DragomanError(
             "give --ref FILE [--metrics] [--to] for translations, or --gold FILE [--one-based] for word links"
         )
+    if paired and len(hypotheses) < 2:
+        raise dragoman.DragomanError("--paired needs two files or more; give the baseline first")
+    if source and not html:
+        raise dragoman.DragomanError("--source is shown only in the report; add --html FILE")
+    if sentences and not as_json and (confidence or paired or signatures):
+        raise dragoman.DragomanError("--sentences prints a table of its own; add --json to have the rest too")
+    if html == STANDARD_OUTPUT and (as_json or sentences):
+        raise dragoman.DragomanError(
+            "the report and the scores cannot share standard output; name a file for --html"
+        )
+    comparison = _compare(hypotheses, references, listed(metrics), target, threads, html, source)
+    if sentences and not as_json:
+        from dragoman.views.scores import sentence_rows
+
+        with writing(STANDARD_OUTPUT, []) as stream:
+            stream.writelines(f"{row}\n".encode() for row in sentence_rows(comparison.sentence_scores()))
+    elif html != STANDARD_OUTPUT:
+        _print(comparison.as_dict(**extras), as_json)
+
+
+def _print(by_file: dict[str, dict[str, Any]], as_json: bool) -> None:
     if as_json:
         print_json(by_file)
     else:
-        from dragoman.views.summary import score_table
+        from dragoman.views.scores import score_table
 
         show(score_table(by_file))
 
@@ -69,19 +114,37 @@ def _link_scores(files: list[Path], gold: Path, one_based: bool) -> dict[str, di
         }
 
 
-def _translation_scores(
+def _compare(
     hypotheses: list[Path],
     references: list[Path],
     metrics: list[str],
     target: str | None,
     threads: int | None,
-) -> dict[str, dict[str, float]]:
+    html: Path | None,
+    source: Path | None,
+) -> "Comparison":
+    """Writes the report too, if one is asked for."""
     from dragoman.formats.lines import language_of, read_parallel
-    from dragoman.kernels.workers import Workers
 
-    columns = read_parallel([*references, *hypotheses])
-    wanted, systems = columns[: len(references)], columns[len(references) :]
-    language = target or language_of(references[0])
-    with reporting():
-        scores = Workers(threads).map(lambda lines: dragoman.score(lines, wanted, metrics, language), systems)
-        return dict(zip(map(str, hypotheses), scores, strict=True))
+    inputs = [*references, *hypotheses, *filter(None, [source])]
+    with writing(html, inputs) if html else nullcontext() as report, reporting() as progress:
+        columns = read_parallel(inputs)
+        source_lines = columns.pop() if source else None
+        wanted, outputs = columns[: len(references)], columns[len(references) :]
+        systems = dict(zip(_names(hypotheses), outputs, strict=True))
+        language = target or language_of(references[0])
+        comparison = dragoman.compare(systems, wanted, metrics, language, threads=threads, progress=progress)
+        if report:
+            with progress.stage("Marking differences"):
+                report.write(dragoman.draw_comparison(comparison, source_lines).encode())
+    return comparison
+
+
+def _names(files: list[Path]) -> list[str]:
+    """A file that is given again is numbered, so that it has its own row."""
+    seen: Counter[Path] = Counter()
+    names = []
+    for file in files:
+        seen[file] += 1
+        names.append(f"{file} ({seen[file]})" if seen[file] > 1 else str(file))
+    return names

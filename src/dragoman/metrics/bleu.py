@@ -1,14 +1,15 @@
 """BLEU (Papineni et al. 2002), as sacreBLEU computes it by default."""
 
 import math
-from collections import defaultdict
-from collections.abc import Callable, Sequence
-from itertools import chain, count
+from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
 from dragoman.kernels.ragged import Array, Ragged
+from dragoman.metrics.batch import Batch, Lines
 from dragoman.metrics.ngrams import count_matches, count_ngrams
+from dragoman.metrics.words import tokeniser_for, words_of
 
 ORDER = 4
 
@@ -23,39 +24,29 @@ def word_statistics(hypotheses: Ragged, sentences: Array, references: Ragged, pe
     return np.hstack([matches, count_ngrams(hypotheses.lengths, ORDER), nearest])
 
 
-def statistics(hypotheses: Sequence[str], references: Sequence[Sequence[str]], language: str) -> Array:
-    tokenise = _tokeniser(language)
-    numbers: dict[str, int] = defaultdict(count().__next__)
-
-    def encode(lines: Sequence[str]) -> Ragged:
-        return Ragged.from_rows(
-            [[numbers[word] for word in tokenise(line.rstrip()).split()] for line in lines]
-        )
-
-    interleaved = list(chain.from_iterable(zip(*references, strict=True)))
-    return word_statistics(
-        encode(hypotheses), np.arange(len(hypotheses)), encode(interleaved), len(references)
-    )
+def statistics(hypotheses: Lines, references: Sequence[Lines], language: str) -> Array:
+    return batch_statistics(Batch.of([hypotheses], references), language)
 
 
-def score(totals: Array) -> float:
+def batch_statistics(batch: Batch, language: str) -> Array:
+    return word_statistics(*batch.encode(partial(words_of, tokeniser=tokeniser_for(language))))
+
+
+def score(totals: Array, effective_order: bool = False) -> float:
+    """With `effective_order`, as for one sentence, orders that have no n-grams are left out."""
     *counts, reference_length = totals.tolist()
     matches, ngrams = counts[:ORDER], counts[ORDER:]
-    if not any(matches) or not all(ngrams):
+    orders = ORDER - ngrams.count(0)
+    if not any(matches) or (orders < ORDER and not effective_order):
         return 0.0
     log_score, stand_in = min(0, 1 - reference_length / ngrams[0]), 1.0
-    for matched, total in zip(matches, ngrams, strict=True):
+    for matched, total in zip(matches[:orders], ngrams[:orders], strict=True):
         stand_in /= 1 if matched else 2
-        log_score += math.log((matched or stand_in) / total) / ORDER
+        log_score += math.log((matched or stand_in) / total) / orders
     return 100 * math.exp(log_score)
 
 
-def _tokeniser(language: str) -> Callable[[str], str]:
-    from sacrebleu.tokenizers import tokenizer_13a, tokenizer_char, tokenizer_zh
-
-    language = language.partition("-")[0]
-    if language in ("zh", "yue"):
-        return tokenizer_zh.TokenizerZh()
-    if language in ("ja", "th", "lo", "km", "my"):
-        return tokenizer_char.TokenizerChar()
-    return tokenizer_13a.Tokenizer13a()
+def scores(counts: Array, effective_order: bool = False) -> Array:
+    """`score` along the last axis."""
+    rows = counts.reshape(-1, counts.shape[-1])
+    return np.reshape([score(totals, effective_order) for totals in rows], counts.shape[:-1])

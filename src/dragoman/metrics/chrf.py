@@ -4,24 +4,25 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dragoman.kernels.ragged import Array, Ragged
-from dragoman.metrics.ngrams import count_matches, count_ngrams
+from dragoman.kernels.ragged import Array
+from dragoman.metrics.batch import Batch, Lines
+from dragoman.metrics.ngrams import best_overlaps, overlaps
+from dragoman.metrics.words import characters_of as characters_of
 
 ORDER = 6
 _RECALL_WEIGHT = 4  # beta squared
 
 
-def statistics(hypotheses: Sequence[str], references: Sequence[Sequence[str]], language: str) -> Array:
+def statistics(hypotheses: Lines, references: Sequence[Lines], language: str) -> Array:
+    return batch_statistics(Batch.of([hypotheses], references), language)
+
+
+def batch_statistics(batch: Batch, language: str) -> Array:
     """For each hypothesis, against its best reference: matches, its n-grams and the reference's, by order."""
-    characters, sentences = characters_of(hypotheses), np.arange(len(hypotheses))
-    choices = []
-    for reference in map(characters_of, references):
-        wanted = count_ngrams(reference.lengths, ORDER)
-        offered = np.where(wanted > 0, count_ngrams(characters.lengths, ORDER), 0)
-        choices.append(
-            np.hstack([count_matches(characters, sentences, reference, 1, ORDER), offered, wanted])
-        )
-    return np.array(choices)[f_scores(np.array(choices)).argmax(axis=0), sentences]
+    counts = overlaps(batch.encode(characters_of), ORDER)
+    _, offered, wanted = np.split(counts, 3, axis=-1)
+    offered[wanted == 0] = 0
+    return best_overlaps(counts, f_scores)
 
 
 def score(totals: Array) -> float:
@@ -41,9 +42,3 @@ def f_scores(counts: Array) -> Array:
         * recall
         / np.maximum(_RECALL_WEIGHT * precision + recall, 1e-16)
     )
-
-
-def characters_of(lines: Sequence[str]) -> Ragged:
-    packed = ["".join(line.split()) for line in lines]
-    points = np.frombuffer(bytearray("".join(packed), "utf-32-le", "surrogatepass"), np.int32)
-    return Ragged.from_lengths(points, np.fromiter(map(len, packed), np.int64))

@@ -1,10 +1,13 @@
 """Clipped n-gram matches, for words and characters alike."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from dragoman.kernels.hashing import EMPTY_HASH, Hash, extend_hash, home_slot, next_slot
 from dragoman.kernels.jit import inline, kernel
 from dragoman.kernels.ragged import Array, Ragged, row
+from dragoman.metrics.batch import Encoded
 
 # `seen` counts the n-gram in the text `reader`; `allowed` is the most that one reference of `sentence` has.
 _SLOT = np.dtype(
@@ -26,6 +29,22 @@ def count_matches(
 
 def count_ngrams(lengths: Array, order: int) -> Array:
     return np.maximum(lengths[:, None] - np.arange(order), 0)
+
+
+def overlaps(batch: Encoded, order: int) -> Array:
+    """[reference, hypothesis]: by order, the matches, then its n-grams, then the reference's."""
+    hypotheses, sentences, references, per_sentence = batch
+    offered, tables = count_ngrams(hypotheses.lengths, order), []
+    for which in range(per_sentence):
+        own = references.take(np.arange(which, references.rows, per_sentence))
+        wanted = count_ngrams(own.lengths[sentences], order)
+        tables.append(np.hstack([count_matches(hypotheses, sentences, own, 1, order), offered, wanted]))
+    return np.array(tables)
+
+
+def best_overlaps(counts: Array, scores: Callable[[Array], Array]) -> Array:
+    """Of `overlaps`, each hypothesis's with the reference that scores it highest."""
+    return counts[scores(counts).argmax(axis=0), np.arange(counts.shape[1])] if len(counts) > 1 else counts[0]
 
 
 @inline

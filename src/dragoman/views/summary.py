@@ -1,4 +1,4 @@
-"""Tables of a model's facts and of scores."""
+"""A table of a model's facts."""
 
 from typing import Any
 
@@ -7,7 +7,6 @@ from rich.filesize import decimal
 from rich.table import Column, Table
 
 _LISTED = 12  # files
-_METRIC_NAMES = {"bleu": "BLEU", "chrf": "chrF", "f": "F", "aer": "AER"}
 
 
 def summary(facts: dict[str, Any]) -> Group:
@@ -35,13 +34,6 @@ def summary(facts: dict[str, Any]) -> Group:
     if any(entry["pretokenised"] for entry in facts["languages"].values()):
         lines.append("The model takes and gives tokenised text.")
     return Group(pairs, "", *lines)
-
-
-def score_table(scores: dict[str, dict[str, float]]) -> Table:
-    table = _table(["File"], [_METRIC_NAMES.get(name, name.title()) for name in next(iter(scores.values()))])
-    for file, values in scores.items():
-        table.add_row(file, *(f"{value:.2f}" for value in values.values()))
-    return table
 
 
 def _table(texts: list[str], figures: list[str]) -> Table:
