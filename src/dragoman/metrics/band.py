@@ -63,35 +63,36 @@ def cost_at(band: Band, costs: Array, i: int, j: int) -> int:
 
 
 @inline
-def fill_row(band: Band, costs: Array, i: int, word: int, reference: Array) -> None:
+def fill_row(band: Band, costs: Array, i: int, word: int, reference: Array, substitution: int) -> None:
     start, base, base_above, end_above = band.starts[i], band.bases[i], band.bases[i - 1], band.ends[i - 1]
     left, corner = _OUTSIDE, cost_at(band, costs, i - 1, start - 1)
     for j in range(start, band.ends[i]):
         above = costs[base_above + j] if j < end_above else _OUTSIDE
-        left = costs[base + j] = min(left + 1, above + 1, corner + (j > 0 and reference[j - 1] != word))
+        differ = j > 0 and reference[j - 1] != word
+        left = costs[base + j] = min(left + 1, above + 1, corner + substitution * differ)
         corner = above
 
 
 @inline
-def align(alignment: Alignment, words: Array, reference: Array) -> int:
-    """Fills in the alignment, whose band is laid, and gives the distance."""
+def align(alignment: Alignment, words: Array, reference: Array, substitution: int) -> int:
+    """Fills in the alignment, whose band is laid, and gives the distance. A spare or missing word costs 1."""
     band, costs = alignment.band, alignment.costs
     for j in range(len(reference) + 1):
         costs[j] = j
     for i in range(len(words)):
-        fill_row(band, costs, i + 1, words[i], reference)
-    _trace(alignment, words, reference)
+        fill_row(band, costs, i + 1, words[i], reference, substitution)
+    _trace(alignment, words, reference, substitution)
     return cost_at(band, costs, len(words), len(reference))
 
 
 @inline
-def _trace(alignment: Alignment, words: Array, reference: Array) -> None:
+def _trace(alignment: Alignment, words: Array, reference: Array, substitution: int) -> None:
     """Ties go as in Tercom: to a pair of words, then to a spare word, then to a missing one."""
     band, costs, i, j = alignment.band, alignment.costs, len(words), len(reference)
     while i or j:
         cost = cost_at(band, costs, i, j)
         differ = i > 0 and j > 0 and words[i - 1] != reference[j - 1]
-        if i > 0 and j > 0 and cost == cost_at(band, costs, i - 1, j - 1) + differ:
+        if i > 0 and j > 0 and cost == cost_at(band, costs, i - 1, j - 1) + substitution * differ:
             alignment.wrong[i - 1], alignment.missing[j - 1], alignment.places[j - 1] = differ, differ, i
             i, j = i - 1, j - 1
         elif i > 0 and cost == cost_at(band, costs, i - 1, j) + 1:

@@ -30,7 +30,7 @@ class Comparison:
     def sentence_scores(self) -> BySystem[list[float]]:
         scores = {
             name: (figure.of_sentences or figure.of_totals)(counts)
-            for name, figure, counts in self._figures(lambda statistics: statistics)
+            for name, figure, counts in self._figures()
         }
         return self._by_system(scores, lambda row: row.tolist())
 
@@ -40,16 +40,15 @@ class Comparison:
 
     def p_values(self) -> BySystem[float]:
         """For each system but the baseline, how likely chance is to set the two this far apart."""
-        return {
-            system: {
-                name: significance.chance_of_difference(
-                    scores[number] - scores[0], self._resampled[name][number] - self._resampled[name][0]
+        found: BySystem[float] = {system: {} for system in list(self.systems)[1:]}
+        for name, _, counts in self._figures():
+            scores, resampled = self._scores[name], self._resampled[name]
+            differing = (counts != counts[0]).any(axis=2).sum(axis=1).tolist()
+            for number, own in enumerate(found.values(), 1):
+                own[name] = significance.chance_of_difference(
+                    scores[number] - scores[0], resampled[number] - resampled[0], differing[number]
                 )
-                for name, scores in self._scores.items()
-            }
-            for number, system in enumerate(self.systems)
-            if number
-        }
+        return found
 
     def signatures(self, resampled: bool = False) -> dict[str, str]:
         """By metric, the settings that another score must share to be comparable."""
@@ -96,7 +95,9 @@ class Comparison:
         totals = self._figures(significance.resampled_totals)
         return {name: figure.of_totals(counts) for name, figure, counts in totals}
 
-    def _figures(self, add_up: Callable[[Array], Array]) -> Iterator[tuple[str, Figure, Array]]:
+    def _figures(
+        self, add_up: Callable[[Array], Array] = lambda statistics: statistics
+    ) -> Iterator[tuple[str, Figure, Array]]:
         for metric, statistics in self.statistics.items():
             counts = add_up(statistics)
             yield from ((name, figure, counts) for name, figure in METRICS[metric].figures.items())

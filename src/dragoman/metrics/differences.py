@@ -14,6 +14,8 @@ from dragoman.metrics.batch import Batch, Encoded
 from dragoman.metrics.wer import distances
 from dragoman.metrics.words import Words, locate_words, tokeniser_for
 
+_SUBSTITUTION = 2  # as dear as a spare word and a missing one, so that as many words as possible match
+
 
 class Verdict(IntEnum):
     MOVED = 1  # the other text has the word to spare, in another place
@@ -85,7 +87,7 @@ def _find_errors(pairs: Encoded, slopes: Array, alignment: Alignment, wrong: Rag
     for number in range(len(slopes)):
         words, reference = row(pairs.hypotheses, number), row(pairs.references, number)
         lay_band(alignment.band, len(words), len(reference), slopes[number, 0])
-        align(alignment, words, reference)
+        align(alignment, words, reference, _SUBSTITUTION)
         for i in range(len(words)):
             wrong.values[wrong.offsets[number] + i] = alignment.wrong[i]
         for j in range(len(reference)):

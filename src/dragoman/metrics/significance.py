@@ -29,9 +29,13 @@ def chance_of_no_gain(before: Array, after: Array, metric: Callable[[Array], flo
     return _share(new <= old)
 
 
-def chance_of_difference(observed: float, resampled: Array) -> float:
-    """The two-sided p-value of a difference between two systems, given its values on resampling."""
-    return _share(np.abs(resampled - resampled.mean()) >= abs(observed))
+def chance_of_difference(observed: float, resampled: Array, differing: int) -> float:
+    """The two-sided p-value of a difference between two systems, given its values on resampling.
+
+    The bootstrap is too sure when few sentences are `differing`. Luck alone favours one system in all of them
+    as often as that many coins fall alike, so that is the least p-value.
+    """
+    return max(_share(np.abs(resampled - resampled.mean()) >= abs(observed)), 0.5 ** max(differing - 1, 0))
 
 
 def interval(resampled: Array) -> tuple[float, float]:

@@ -13,6 +13,7 @@ from dragoman.metrics.words import words_of
 
 _LONGEST_SHIFT, _FARTHEST_MATCH = 10, 50  # words
 _MOST_TRIALS = 1000  # shifts for one pair, over all rounds
+_SUBSTITUTION = 1
 _SHIFT = np.dtype([("start", "i8"), ("length", "i8"), ("target", "i8")])
 
 
@@ -50,7 +51,7 @@ def _edits(alignment: Alignment, trials: _Trials, words: Array, reference: Array
     """Makes the best shift for as long as one helps. A round that reaches the limit of trials is void."""
     made, allowed = 0, _MOST_TRIALS
     while True:
-        distance = align(alignment, words, reference)
+        distance = align(alignment, words, reference, _SUBSTITUTION)
         count = _list_shifts(alignment, words, reference, trials.shifts[:allowed])
         best = _best_shift(alignment, trials, count, words, reference) if count < allowed else -1
         if best < 0:
@@ -111,7 +112,7 @@ def _gain(alignment: Alignment, trials: _Trials, number: int, words: Array, refe
     _copy(old, new, band.bases[first] + band.starts[first], band.bases[first] + band.ends[first])
     i = first
     while i < len(words) and (i < end or not _parallel(band, old, new, i)):
-        fill_row(band, new, i + 1, trials.words[i] if i < end else words[i], reference)
+        fill_row(band, new, i + 1, trials.words[i] if i < end else words[i], reference, _SUBSTITUTION)
         i += 1
     return cost_at(band, old, i, band.ends[i] - 1) - cost_at(band, new, i, band.ends[i] - 1)
 

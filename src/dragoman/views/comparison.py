@@ -1,6 +1,6 @@
 """An HTML report that sets systems side by side. The page draws only the lines that are on show."""
 
-import os
+import re
 from collections.abc import Iterator
 from html import escape
 from importlib.resources import files
@@ -67,10 +67,10 @@ def draw_comparison(comparison: Comparison, source: Lines | None = None) -> str:
 
 def _short_names(names: list[str]) -> list[str]:
     """Without the folders that they all share."""
-    paths = [name.split(os.sep) for name in names]  # noqa: PTH206, as a name need not be a path
+    paths = [re.split(r"(?<=[/\\])(?=.)", name) for name in names]
     while all(len(path) > 1 and path[0] == paths[0][0] for path in paths):
         paths = [path[1:] for path in paths]
-    return [visible(os.sep.join(path)) for path in paths]
+    return [visible("".join(path)) for path in paths]
 
 
 def _summary(comparison: Comparison) -> str:
