@@ -15,6 +15,7 @@ import numpy as np
 import dragoman
 from dragoman.formats.files import read_lines
 from dragoman.metrics import bleu
+from dragoman.metrics.significance import chance_of_no_gain
 from dragoman.model.effort import EFFORTS, Effort
 
 DEFAULT, HIGH = EFFORTS["default"], EFFORTS["high"]
@@ -27,7 +28,6 @@ COMPARISONS = {  # without, and with
     "networks": (HIGH._replace(networks=False), HIGH),
 }
 BLOCK, ONE_IN, FROM_FIRST = 100, 6, 15_000  # which lines are held out
-RESAMPLINGS = 1000
 
 
 class Result(NamedTuple):
@@ -53,15 +53,12 @@ def measure(corpus: Path, pair: list[str], effort: Effort) -> Result:
     return Result(bleu.statistics(texts, [scored[pair[1]]], pair[1]), (*scores.values(), *costs))
 
 
-def chance_of_no_gain(before: list[Result], after: list[Result]) -> float:
-    """Paired bootstrap, of the mean BLEU of the tasks."""
-    random, gains = np.random.default_rng(0), np.zeros(RESAMPLINGS)
-    for old, new in zip(before, after, strict=True):
-        for number, rows in enumerate(
-            random.integers(len(old.statistics), size=(RESAMPLINGS, len(old.statistics)))
-        ):
-            gains[number] += bleu.score(new.statistics[rows].sum(0)) - bleu.score(old.statistics[rows].sum(0))
-    return (1 + np.count_nonzero(gains <= 0)) / (1 + RESAMPLINGS)
+def side_by_side(results: list[Result]) -> np.ndarray:
+    """The sentences of all the tasks, with each task's statistics in columns of its own."""
+    places = np.eye(len(results))
+    return np.vstack(
+        [np.kron(place, result.statistics) for place, result in zip(places, results, strict=True)]
+    )
 
 
 def main() -> None:
@@ -73,6 +70,10 @@ def main() -> None:
     tasks = [
         (arguments.data / corpus, pair.split("-")) for corpus, pair in (t.split(":") for t in arguments.tasks)
     ]
+
+    def mean_bleu(totals: np.ndarray) -> float:
+        return bleu.scores(totals.reshape(len(tasks), -1)).mean()
+
     measure(*tasks[0], DEFAULT)  # compiles
     results: dict[Effort, list[Result]] = {}
     print(f"| Feature | BLEU | p | chrF | Training, s | Translating, s | MB |\n{'|---' * 7}|")
@@ -82,7 +83,7 @@ def main() -> None:
         before, after = (results[effort] for effort in COMPARISONS[name])
         old, new = (np.mean([result.figures for result in side], axis=0) for side in (before, after))
         costs = " | ".join(f"{a:.1f} → {b:.1f}" for a, b in zip(old[2:], new[2:], strict=True))
-        gains, chance = new - old, chance_of_no_gain(before, after)
+        gains, chance = new - old, chance_of_no_gain(side_by_side(before), side_by_side(after), mean_bleu)
         print(f"| {name} | {gains[0]:+.2f} | {chance:.3f} | {gains[1]:+.2f} | {costs} |", flush=True)
 
 
