@@ -45,7 +45,7 @@ def check_ter(pairs):
     ("words", "reference_words", "vocabulary", "count"),
     [
         pytest.param(8, 8, 3, 300, id="ties"),
-        pytest.param(30, 30, 2, 4, id="limit of trials"),
+        pytest.param(40, 40, 3, 4, id="limit of trials"),
         pytest.param(12, 90, 20, 20, id="edge of the band"),
         pytest.param(90, 12, 20, 10, id="flat band"),
         pytest.param(2, 150, 40, 30, id="widened band"),
@@ -62,6 +62,18 @@ def test_ter_of_long_and_far_shifts_is_sacrebleu_s():
     random = Random(0)
     references = [drawn(random, 90, 200) for _ in range(4)]
     check_ter([(shifted(random, words, 2)[random.randrange(30) :], words) for words in references])
+
+
+def test_ter_shifts_a_word_only_as_far_as_sacrebleu_does():
+    reference = [f"w{number}" for number in range(55)]
+    pairs = [([*reference[1:far], reference[0], *reference[far:]], reference) for far in range(49, 54)]
+    check_ter(pairs + [pair[::-1] for pair in pairs])
+
+
+@pytest.mark.parametrize("length", [60, 100, 101, 131])
+def test_ter_finds_a_word_only_within_sacrebleu_s_band(length):
+    reference = [f"w{number}" for number in range(length)]
+    check_ter([(words, reference) for word in reference for words in ([word, "x"], ["x", word])])
 
 
 def test_ter_of_a_real_system_is_sacrebleu_s(data):
