@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from dragoman.align.words.link_files import symmetrise_links as symmetrise_links
     from dragoman.align.words.trained import WordAligner as WordAligner
     from dragoman.align.words.trained import load_aligner as load_aligner
+    from dragoman.combination.combiner import Combiner as Combiner
+    from dragoman.combination.combiner import combine as combine
     from dragoman.engines.base import Translation as Translation
     from dragoman.lm.interpolation import fit_lm_weights as fit_lm_weights
     from dragoman.lm.interpolation import interpolate_lms as interpolate_lms
@@ -36,10 +38,12 @@ if TYPE_CHECKING:
     from dragoman.model.training import train as train
     from dragoman.views.alignment import draw_links as draw_links
     from dragoman.views.comparison import draw_comparison as draw_comparison
+    from dragoman.views.votes import draw_votes as draw_votes
 
 # Loaded on first use, so that each command pays only for the code that it runs.
 _HOMES = {
     "Alignments": "align.words.alignments",
+    "Combiner": "combination.combiner",
     "Comparison": "metrics.comparison",
     "Model": "model.model",
     "NgramModel": "lm.model",
@@ -47,10 +51,12 @@ _HOMES = {
     "WordAligner": "align.words.trained",
     "align_words": "align.words.aligning",
     "clean_corpus": "model.corpora.cleaning",
+    "combine": "combination.combiner",
     "compare": "metrics.scoring",
     "corpus_stats": "model.corpora.statistics",
     "draw_comparison": "views.comparison",
     "draw_links": "views.alignment",
+    "draw_votes": "views.votes",
     "export_moses": "model.exporting",
     "fit_lm_weights": "lm.interpolation",
     "import_moses": "model.importing",

@@ -11,7 +11,7 @@ import dragoman
 from dragoman.align.words.names import ALIGNER_FILE, DEFAULT_HEURISTIC, HEURISTICS, POSTERIOR
 from dragoman.cli.lm import numbers
 from dragoman.cli.options import Threads
-from dragoman.cli.output import STANDARD_OUTPUT, Output, writing
+from dragoman.cli.output import STANDARD_OUTPUT, Output, picture_format, writing
 from dragoman.cli.scoring import Gold, OneBased
 from dragoman.cli.terminal import reporting
 
@@ -139,7 +139,6 @@ def show(
     """Draw alignments, against a gold standard if one is given."""
     if len(files) not in (2, 3):
         raise dragoman.DragomanError("give SOURCE TARGET LINKS, or BITEXT LINKS")
-    suffix = output.suffix.lower().removeprefix(".")
     with reporting(log_stages=False) as progress, writing(output, [*files, gold]) as stream:
         picture = dragoman.draw_links(
             files[0],
@@ -148,7 +147,7 @@ def show(
             gold=gold,
             one_based=one_based,
             lines=lines,
-            format={"": "text", "txt": "text", "htm": "html"}.get(suffix, suffix),
+            format=picture_format(output),
             progress=progress,
         )
         stream.write(picture.encode())

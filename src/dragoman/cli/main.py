@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from dragoman.cli import aligning, corpus, lexicon, lm, models, scoring, translating
+from dragoman.cli import aligning, combining, corpus, lexicon, lm, models, scoring, translating
 from dragoman.errors import DragomanError
 
 app = typer.Typer(
@@ -21,6 +21,7 @@ app = typer.Typer(
 app.command()(models.train)
 app.command()(translating.translate)
 app.command()(models.info)
+app.command()(combining.combine)
 app.command()(scoring.score)
 importers = typer.Typer(
     help="Make a model from another toolkit's.", no_args_is_help=True, rich_markup_mode=None

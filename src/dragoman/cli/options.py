@@ -1,5 +1,7 @@
 """Options that several commands share, so that they are spelt and explained alike."""
 
+from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
@@ -18,3 +20,13 @@ Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 def listed(values: list[str] | None) -> list[str]:
     """The items of an option that may be repeated or separated by commas."""
     return [item.strip() for value in values or [] for item in value.split(",") if item.strip()]
+
+
+def numbered(names: Iterable[str]) -> list[str]:
+    """A file that is given again is numbered, so that it has a name of its own."""
+    seen: Counter[str] = Counter()
+    distinct = []
+    for name in names:
+        seen[name] += 1
+        distinct.append(f"{name} ({seen[name]})" if seen[name] > 1 else name)
+    return distinct

@@ -23,6 +23,16 @@ def writing(output: Path, inputs: Iterable[Path | None]) -> Iterator[BinaryIO]:
         yield stream
 
 
+def picture_format(output: Path) -> str:
+    suffix = output.suffix.lower().removeprefix(".")
+    return {"": "text", "txt": "text", "htm": "html"}.get(suffix, suffix)
+
+
+def explanation_format(output: Path) -> str:
+    """Text, unless the name asks for a picture."""
+    return picture_format(output) if picture_format(output) in ("svg", "html") else "text"
+
+
 def protect(inputs: Iterable[Path | None], output: Path) -> None:
     paths = [path for path in inputs if path]
     require_one_standard_input(paths)

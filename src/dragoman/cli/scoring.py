@@ -1,6 +1,5 @@
 """The `score` command."""
 
-from collections import Counter
 from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -8,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import dragoman
-from dragoman.cli.options import Json, Threads, listed
+from dragoman.cli.options import Json, Threads, listed, numbered
 from dragoman.cli.output import STANDARD_OUTPUT, require_one_standard_input, writing
 from dragoman.cli.terminal import print_json, reporting, show
 
@@ -131,20 +130,10 @@ def _compare(
         columns = read_parallel(inputs)
         source_lines = columns.pop() if source else None
         wanted, outputs = columns[: len(references)], columns[len(references) :]
-        systems = dict(zip(_names(hypotheses), outputs, strict=True))
+        systems = dict(zip(numbered(map(str, hypotheses)), outputs, strict=True))
         language = target or language_of(references[0])
         comparison = dragoman.compare(systems, wanted, metrics, language, threads=threads, progress=progress)
         if report:
             with progress.stage("Marking differences"):
                 report.write(dragoman.draw_comparison(comparison, source_lines).encode())
     return comparison
-
-
-def _names(files: list[Path]) -> list[str]:
-    """A file that is given again is numbered, so that it has its own row."""
-    seen: Counter[Path] = Counter()
-    names = []
-    for file in files:
-        seen[file] += 1
-        names.append(f"{file} ({seen[file]})" if seen[file] > 1 else str(file))
-    return names

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,9 +10,9 @@ import typer
 
 import dragoman
 from dragoman.cli.options import ModelFolder, Source, Target, Threads
-from dragoman.cli.output import STANDARD_OUTPUT, Output, writing
+from dragoman.cli.output import STANDARD_OUTPUT, Output, explanation_format, writing
 from dragoman.cli.terminal import reporting
-from dragoman.formats.files import read_lines
+from dragoman.formats.lines import read_parallel
 
 if TYPE_CHECKING:
     from dragoman.engines.base import Translation
@@ -26,7 +27,24 @@ def translate(
     target: Target = None,
     output: Output = STANDARD_OUTPUT,
     engine: Annotated[
-        str | None, typer.Option(metavar="phrase|ngram|word", help="The engine.", show_default="phrase")
+        str | None,
+        typer.Option(
+            metavar="phrase|ngram|word",
+            help="The engine; several, as in phrase,ngram, vote.",
+            show_default="phrase",
+        ),
+    ] = None,
+    also: Annotated[
+        list[str] | None,
+        typer.Option(metavar="LANGUAGE=FILE", help="The same text in another language; repeat for several."),
+    ] = None,
+    method: Annotated[
+        str | None,
+        typer.Option(
+            metavar="network|select|parallel|constrained",
+            help="How to use --also.",
+            show_default="the best on dev",
+        ),
     ] = None,
     guess: Annotated[
         bool, typer.Option(help="Read unknown words as forms or compounds of known ones.")
@@ -36,7 +54,11 @@ def translate(
         typer.Option(metavar="N", help="List up to N translations: line, score and text, between tabs."),
     ] = None,
     explain: Annotated[
-        bool, typer.Option("--explain", help="Show the phrases chosen and their scores.")
+        bool,
+        typer.Option(
+            "--explain",
+            help="Show the phrases or votes behind each line; votes also with -o NAME.svg or .html.",
+        ),
     ] = False,
     as_json: Annotated[
         bool, typer.Option("--json", help="A line of JSON for each line, with links and features.")
@@ -46,27 +68,43 @@ def translate(
     """Translate text, writing one line for each line read."""
     to_screen = output == STANDARD_OUTPUT and sys.stdout.isatty()
     layout = _as_json if as_json else _explained if explain else _ranked if n_best else _best
+    others = _other_sources(also or [])
     with (
         reporting(log_stages=False, bars=not to_screen) as progress,
-        writing(output, [file, *model.glob("model.json"), *model.glob("stages/*")]) as stream,
+        writing(
+            output, [file, *others.values(), *model.glob("model.json"), *model.glob("stages/*")]
+        ) as stream,
     ):
-        loaded = dragoman.load(model)
-        loaded.engine(source, target, engine, guess)  # a mistake shows before any input is typed
-        lines = read_lines(file)
-        results = loaded.alternatives(
-            lines,
-            source,
-            target,
+        alternatives = partial(
+            dragoman.load(model).alternatives,
+            source=source,
+            target=target,
             n_best=1 if n_best is None else n_best,
             explain=explain or as_json,
             engine=engine,
             guess=guess,
+            method=method,
             threads=threads,
             progress=progress,
         )
+        alternatives([], also=dict.fromkeys(others, ()))  # a mistake shows before any input is typed
+        lines, *same = read_parallel([file, *others.values()])
+        results = alternatives(lines, also=dict(zip(others, same, strict=True)))
         with progress.stage("Translating"):
+            if layout is _explained and (format := explanation_format(output)) != "text":
+                stream.write(dragoman.draw_votes((best for best, *_ in results), format).encode())
+                return
             for number, (line, translations) in enumerate(zip(lines, results, strict=True), 1):
                 stream.write(layout(number, line, translations).encode() + b"\n")
+
+
+def _other_sources(settings: list[str]) -> dict[str, Path]:
+    files = {language: Path(file) for language, _, file in (s.partition("=") for s in settings) if file}
+    if len(files) < len(settings):
+        raise dragoman.DragomanError(
+            "--also takes a language and a file, such as es=notices.es, once for each language"
+        )
+    return files
 
 
 def _best(number: int, line: str, translations: list["Translation"]) -> str:

@@ -1,9 +1,10 @@
 """What every engine takes and gives."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
-from dragoman.text.segments import Segment
+from dragoman.combination.verdict import Slot, Voice
+from dragoman.text.segments import Segment, Span
 
 
 class Request(NamedTuple):
@@ -11,17 +12,8 @@ class Request(NamedTuple):
     source: str
     target: str
     n_best: int = 1
-    explain: bool = False  # whether to fill in links, features and phrases
-
-
-class Span(NamedTuple):
-    """Characters, not tokens, since engines tokenise differently."""
-
-    start: int
-    end: int
-
-    def of(self, text: str) -> str:
-        return text[self.start : self.end]
+    explain: bool = False  # whether to fill in links, features and the rest of how it came about
+    others: Mapping[str, str] = {}  # the same text in other languages
 
 
 class Link(NamedTuple):
@@ -45,6 +37,9 @@ class Translation(NamedTuple):
     links: Sequence[Link] = ()
     features: Mapping[str, float] = {}
     phrases: Sequence[Phrase] = ()
+    voices: Sequence[Voice] = ()  # of a consensus
+    slots: Sequence[Slot] = ()  # its confusion network
+    notes: Sequence[str] = ()  # what the user should know, such as that a voter failed
 
 
 class Engine(Protocol):
@@ -54,3 +49,18 @@ class Engine(Protocol):
         A result never depends on the other requests. Several threads may call this at once.
         """
         ...
+
+
+def overlap(one: Span, other: Span) -> bool:
+    return one.start < other.end and other.start < one.end
+
+
+def among(
+    requests: Sequence[Request],
+    chosen: Callable[[Request], bool],
+    translate: Callable[[Sequence[Request]], list[list[Translation]]],
+) -> list[list[Translation]]:
+    """Translates the chosen requests together, and abstains on the others."""
+    some = list(filter(chosen, requests))
+    results = iter(translate(some) if some else ())
+    return [next(results) if chosen(request) else [] for request in requests]

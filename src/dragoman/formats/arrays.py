@@ -2,7 +2,7 @@
 
 import json
 import mmap
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
@@ -89,7 +89,7 @@ def from_json(tree: Any, kind: Any, array: Callable[[int], Array] | None = None)
     if hasattr(kind, "_fields"):
         hints = get_type_hints(kind)  # a field that an older file lacks takes its default
         return kind(**{name: from_json(tree[name], hints[name], array) for name in hints if name in tree})
-    if get_origin(kind) is list:
+    if get_origin(kind) in (list, Sequence):
         return [from_json(item, get_args(kind)[0], array) for item in tree]
     if get_origin(kind) is dict:
         return {name: from_json(item, get_args(kind)[1], array) for name, item in tree.items()}

@@ -119,6 +119,12 @@ def _find_slot(slots: Array, key: Hash) -> int:
 
 
 @inline
+def number_of(slots: Array, key: Hash) -> int:
+    """As `look_up`, for kernels."""
+    return slots[_find_slot(slots, key)].ordinal - 1
+
+
+@inline
 def _prefetch_ahead(slots: Array, keys: Array, position: int) -> None:
     prefetch(slots, home_slot(keys[min(position + _LOOKAHEAD, len(keys) - 1)], len(slots)))
 
@@ -155,7 +161,7 @@ def _list_keys(slots: Array, keys: Array) -> None:
 def _look_up(slots: Array, keys: Array, numbers: Array) -> None:
     for position in range(len(keys)):
         _prefetch_ahead(slots, keys, position)
-        numbers[position] = slots[_find_slot(slots, keys[position])].ordinal - 1
+        numbers[position] = number_of(slots, keys[position])
 
 
 @kernel

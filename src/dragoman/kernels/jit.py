@@ -33,7 +33,9 @@ class _Cache(FunctionCache):
 
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)  # type: ignore[no-untyped-call]
-        self._cache_file._source_stamp = (fingerprint(function.__module__), numba.config.BOUNDSCHECK)  # type: ignore[attr-defined]
+        # The version is compared before the index is read, which may name types that have since moved.
+        stamp = numba.__version__, fingerprint(function.__module__), numba.config.BOUNDSCHECK  # type: ignore[attr-defined]
+        self._cache_file._version = self._cache_file._source_stamp = stamp
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         with self._guard_against_spurious_io_errors():

@@ -76,6 +76,15 @@ class Ragged(NamedTuple):
         offsets = self.offsets[rows.start : rows.stop + 1]
         return Ragged(self.values[offsets[0] : offsets[-1]], offsets - offsets[0])
 
+    def joined(self, runs: "Ragged") -> "Ragged":
+        """For each row of `runs`, the rows that it lists, end to end."""
+        parts = self.take(runs.values)
+        return Ragged(parts.values, parts.offsets[runs.offsets])
+
+    def where(self, kept: Array) -> "Ragged":
+        """The same rows, with only some of the values."""
+        return Ragged(self.values[kept], np.append(0, np.cumsum(kept))[self.offsets])
+
     def sums(self) -> Array:
         """Of each row, none of which is empty."""
         return np.add.reduceat(self.values, self.offsets[:-1])

@@ -14,8 +14,8 @@ from dragoman.text.vocabulary import BEGIN, UNKNOWN
 
 NO_CONTEXT = 0
 # `followers` has a bit for each word that extends the state, which spares most failing look-ups.
-STATE = np.dtype([("followers", "u8"), ("backoff", "f4"), ("shorter", "u4")], align=True)
-ARC = np.dtype([("state", "u4"), ("word", "u4"), ("score", "f4"), ("next", "u4")], align=True)
+STATE = np.dtype([("followers", "u8"), ("backoff", "f4"), ("shorter", "u4")])
+ARC = np.dtype([("state", "u4"), ("word", "u4"), ("score", "f4"), ("next", "u4")])
 _LOOKAHEAD = 32
 
 

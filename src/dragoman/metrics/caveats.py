@@ -15,7 +15,7 @@ _FIRST_UNSPACED = "\u0e00"
 def caveats(comparison: Comparison) -> Iterator[str]:
     statistics, references = comparison.statistics, comparison.references
     split_by_language = tokeniser_for(comparison.language) != "13a"
-    unspaced = split_by_language or _looks_unspaced(references[0])
+    unspaced = split_by_language or looks_unspaced(references[0])
     if unspaced and not split_by_language and statistics.keys() & {"bleu", "wer", "prf"}:
         yield (
             "The references are in a script without spaces, so whole clauses count as words; "
@@ -40,7 +40,7 @@ def caveats(comparison: Comparison) -> Iterator[str]:
             )
 
 
-def _looks_unspaced(lines: Lines) -> bool:
+def looks_unspaced(lines: Lines) -> bool:
     sample = "".join(line[:_SAMPLED_CHARACTERS] for line in lines[:: len(lines) // _SAMPLED_LINES + 1])
     if 2 * sum(character >= _FIRST_UNSPACED for character in sample) <= len(sample):
         return False  # which spares most texts the import

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from dragoman.kernels.ragged import Array
-from dragoman.metrics.batch import Batch, Lines
+from dragoman.metrics.batch import Batch, Encoded, Lines
 from dragoman.metrics.ngrams import best_overlaps, overlaps
 from dragoman.metrics.words import characters_of as characters_of
 
@@ -18,8 +18,12 @@ def statistics(hypotheses: Lines, references: Sequence[Lines], language: str) ->
 
 
 def batch_statistics(batch: Batch, language: str) -> Array:
+    return character_statistics(batch.encode(characters_of))
+
+
+def character_statistics(texts: Encoded) -> Array:
     """For each hypothesis, against its best reference: matches, its n-grams and the reference's, by order."""
-    counts = overlaps(batch.encode(characters_of), ORDER)
+    counts = overlaps(texts, ORDER)
     _, offered, wanted = np.split(counts, 3, axis=-1)
     offered[wanted == 0] = 0
     return best_overlaps(counts, f_scores)

@@ -45,8 +45,8 @@ def compare(
     if not isinstance(systems, Mapping) or not systems:
         raise DragomanError('give the systems by name, as in {"old": old_lines, "new": new_lines}')
     outputs: dict[str, Lines] = {name: _as_lines(lines, name) for name, lines in systems.items()}
-    wanted = _reference_sets(references)
-    _require_parallel(outputs, wanted)
+    wanted = reference_sets(references)
+    require_parallel(outputs, wanted)
     names, language = metric_names(metrics), normalise(target) if target else ""
     workers = Workers(threads, progress)
     with workers.progress.stage("Scoring"):
@@ -67,14 +67,14 @@ def _as_lines(lines: Sequence[object], name: str) -> Lines:
     return texts
 
 
-def _reference_sets(references: Lines | Sequence[Lines]) -> list[Lines]:
+def reference_sets(references: Lines | Sequence[Lines]) -> list[Lines]:
     several = len(references) and all(
         isinstance(lines, Sized) and not isinstance(lines, str) for lines in references
     )
     return [_as_lines(lines, "the references") for lines in (references if several else [references])]
 
 
-def _require_parallel(systems: dict[str, Lines], references: list[Lines]) -> None:
+def require_parallel(systems: dict[str, Lines], references: list[Lines]) -> None:
     for name, hypotheses in systems.items():
         for lines in references:
             if len(lines) != len(hypotheses):

@@ -13,10 +13,11 @@ class Effort(NamedTuple):
     tuples: bool = True  # a language model of bilingual tuples, and with it the ngram engine
     networks: bool = False
     search: SearchSettings = _SEARCH
+    joins: bool = True  # whether to tune the ways of joining several engines
 
 
 EFFORTS = {
-    "fast": Effort(tuples=False, search=_SEARCH._replace(distortion_limit=6)),
+    "fast": Effort(tuples=False, search=_SEARCH._replace(distortion_limit=6), joins=False),
     "default": Effort(),
     "high": Effort(networks=True, search=SearchSettings(beam=160, distortion_limit=12)),
 }

@@ -109,7 +109,7 @@ def tuning(
     reranker, (sources, references) = None, dev
     workers.progress.expect(1)
     if len(sources) >= FEWEST_SENTENCES:
-        dev_set = DevSet(parts, settings, sources, references, workers)
+        dev_set = DevSet(lambda _: parts, settings, sources, references, workers)
         weights = dev_set.search_weights(start)
         reranker = judges and dev_set.reranker(weights, judges)
     scores = {}

@@ -34,13 +34,16 @@ class Generation(NamedTuple):
     manifest: Manifest
     files: dict[str, ArrayFile]
 
+    @classmethod
+    def of(cls, folder: Path, manifest: Manifest) -> "Generation":
+        return cls(manifest, {file: ArrayFile(folder / _STAGES / file) for file in manifest.files()})
+
 
 def open_generation(folder: Path) -> Generation:
     name = _current_generation(folder)
     try:
         path = folder / _STAGES / name
-        manifest = _parse(path, lambda tree: from_json(tree, Manifest))
-        return Generation(manifest, {file: ArrayFile(path.with_name(file)) for file in manifest.files()})
+        return Generation.of(folder, _parse(path, lambda tree: from_json(tree, Manifest)))
     except DragomanError:
         if _current_generation(folder) == name:
             raise
@@ -61,7 +64,7 @@ class Draft:
     """The next generation, while it is made."""
 
     def __init__(self, folder: Path, progress: Progress) -> None:
-        self._folder, self._progress = folder, progress
+        self.folder, self._progress = folder, progress
         self._used: set[str] = set()
         self.reused = 0
 
@@ -70,7 +73,7 @@ class Draft:
     ) -> Stored[Value]:
         """The function's result, from an earlier run if that had the same `inputs` and the same code."""
         key = digest([fingerprint(function.__module__), function.__name__, inputs])
-        path = self._folder / _STAGES / f"{function.__name__.replace('_', '-')}-{key}.arrays"
+        path = self.folder / _STAGES / f"{function.__name__.replace('_', '-')}-{key}.arrays"
         kind = get_type_hints(function)["return"]
         earlier = path.name not in self._used
         self._used.add(path.name)
@@ -86,10 +89,11 @@ class Draft:
         """Makes the generation current, and deletes what it did not use."""
         tree = as_json(manifest)
         name = f"generation-{digest(tree)}.json"
-        _write(self._folder / _STAGES / name, tree)
-        _write(self._folder / _POINTER, {"format": FORMAT, "generation": name})
-        for path in [*(self._folder / _STAGES).iterdir(), *self._folder.glob(f".{_POINTER}.*.tmp")]:
-            if path.name not in {name, *self._used} and _OUR_FILE.fullmatch(path.name):
+        _write(self.folder / _STAGES / name, tree)
+        _write(self.folder / _POINTER, {"format": FORMAT, "generation": name})
+        kept = {name, *self._used, *manifest.files()}
+        for path in [*(self.folder / _STAGES).iterdir(), *self.folder.glob(f".{_POINTER}.*.tmp")]:
+            if path.name not in kept and _OUR_FILE.fullmatch(path.name):
                 with suppress(PermissionError):  # Windows, while a reader has it mapped; the next run will
                     path.unlink()
 

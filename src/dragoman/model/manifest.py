@@ -1,6 +1,6 @@
 """What one trained generation of a model consists of. Files are named within the folder's `stages`."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from dragoman.search.decoder import SearchSettings
@@ -41,15 +41,32 @@ class PairEntry(NamedTuple):
     alignment: str = ""  # a file of `stages.Alignment`; "" for an imported model
 
 
+class MultiSourceEntry(NamedTuple):
+    target: str
+    sources: list[str]  # the best first
+    method: str  # the best on dev
+    file: str  # of `multi_source.Tunings`
+    dev_scores: dict[str, float]  # BLEU by method
+
+
 class Manifest(NamedTuple):
     languages: dict[str, LanguageEntry]
     pairs: list[PairEntry]
     memory: str  # a file of `Memory`; "" for an imported model
     data: list[dict[str, str]]  # each input file's name, role and SHA-256
+    dev: str = ""  # a file of `HeldOut`, if the model has one
+    multi_source: Sequence[MultiSourceEntry] = ()
 
     def files(self) -> set[str]:
         of_languages = (file for entry in self.languages.values() for file in (entry.text, entry.lms))
         of_pairs = (file for pair in self.pairs for file in (pair.tables, pair.alignment))
         engines = [engine for pair in self.pairs for engine in pair.engines.values()]
         of_engines = (file for engine in engines for file in (engine.guesser, engine.tuples, engine.judges))
-        return {self.memory, *of_languages, *of_pairs, *of_engines} - {""}
+        return {
+            self.memory,
+            self.dev,
+            *(entry.file for entry in self.multi_source),
+            *of_languages,
+            *of_pairs,
+            *of_engines,
+        } - {""}

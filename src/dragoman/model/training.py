@@ -18,6 +18,8 @@ from dragoman.memory.store import Memory
 from dragoman.model import stages
 from dragoman.model.effort import EFFORTS, Effort
 from dragoman.model.folder import Draft, Stored, drafting
+from dragoman.model.held_out import held_out
+from dragoman.model.joining import Joiner
 from dragoman.model.manifest import LanguageEntry, Manifest, PairEntry
 from dragoman.model.model import Model
 from dragoman.model.pair_training import Language, train_pair
@@ -81,7 +83,9 @@ def train(
         }
         roles = {"train": source.fingerprints, "dev": dev_source.fingerprints, "mono": more.fingerprints}
         data = [file | {"role": role} for role, files in roles.items() for file in files]
-        draft.publish(Manifest(languages, trainer.train_pairs(all_needed=bool(asked)), memory.file, data))
+        entries = trainer.train_pairs(all_needed=bool(asked))
+        manifest = Manifest(languages, entries, memory.file, data, trainer.keep_dev_set())
+        draft.publish(Joiner(draft, manifest, workers).tune_what_is_cheap() if chosen.joins else manifest)
         if draft.reused:
             workers.progress.note(f"reused {draft.reused} finished stages from an earlier run")
         return Model(output)
@@ -127,6 +131,10 @@ class _Trainer:
             self._columns[language] = column.take(np.flatnonzero(~withheld[column.units]))
         if chosen.any():
             self._note(f"set {chosen.sum():,} segments aside as the dev set")
+
+    def keep_dev_set(self) -> str:
+        inputs = self._dev, [language.text.file for language in self._learnt.values()]
+        return self._draft.stage("Keeping the dev set", inputs, held_out, self._dev, self._columns).file
 
     def train_language(self, tag: str, word_characters: str, more: Sequence[str]) -> LanguageEntry:
         draft, workers, lms = self._draft, self._workers, None

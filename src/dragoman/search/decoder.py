@@ -66,8 +66,7 @@ def decode(
 
 
 def words_of(batch: Batch, derivations: Derivations) -> Ragged:
-    phrases = batch.options.words.take(derivations.options.values)
-    return Ragged(phrases.values, phrases.offsets[derivations.options.offsets])
+    return batch.options.words.joined(derivations.options)
 
 
 def features_of(batch: Batch, lms: LanguageModels, derivations: Derivations) -> Ragged:

@@ -20,7 +20,7 @@ _SLOTS = 2  # of the table of visits, for each step
 
 
 class Lattice(NamedTuple):
-    """Nodes are in topological order from 0, the start. The arcs into a node are a list, best first."""
+    """It has no cycles, and starts at node 0. The arcs into a node are a list, headed by the best."""
 
     nodes: Array
     arcs: Array

@@ -11,7 +11,7 @@ from dragoman.text.segments import Kind
 from dragoman.text.tokens import Tokens
 from dragoman.text.vocabulary import UNKNOWN, Vocabulary
 
-_STOPS = (".", "!", "?", "。", "！", "？", "؟", "।")
+STOPS = (".", "!", "?", "。", "！", "？", "؟", "।")
 _OTHER, _STOP, _FULL_STOP, _ABBREVIATION = range(4)
 _LONGEST_ACRONYM = 4
 
@@ -92,7 +92,7 @@ def _dotted(text: str, language: str) -> str:
 
 def _learn_roles(vocabulary: Vocabulary, words: Ragged, small: Array, spaced_word: Array) -> Array:
     """An abbreviation is a single letter, or a word whose full stop is often followed by a small letter."""
-    ids, stops = words.values, vocabulary.ids(_STOPS)
+    ids, stops = words.values, vocabulary.ids(STOPS)
     rows = words.row_numbers()
     dotted = np.flatnonzero((ids[1:-1] == stops[0]) & spaced_word[2:] & (rows[:-2] == rows[2:]))
     seen = np.bincount(ids[dotted], minlength=vocabulary.size)

@@ -29,7 +29,10 @@ _CODES = [
     rf"{_ALONE}(?:--[a-z]+(?:-[a-z]+)*+|-[a-z]){_ENDED}",  # a command's options
     r"(?=\p{Emoji_Presentation}|.\ufe0f)\X",
 ]
-PLACEHOLDER = "|".join([*_ADDRESSES, *_VARIABLES, *_CODES])
+VARIABLE = "|".join(_VARIABLES)
+"""Is filled in by a program."""
+
+PLACEHOLDER = "|".join([*_ADDRESSES, VARIABLE, *_CODES])
 """Stands for a word, and moves as one."""
 
 TAG = "|".join(

@@ -36,6 +36,16 @@ class Token(NamedTuple):
     end: int
 
 
+class Span(NamedTuple):
+    """Characters, not tokens, since engines tokenise differently."""
+
+    start: int
+    end: int
+
+    def of(self, text: str) -> str:
+        return text[self.start : self.end]
+
+
 class Segment(NamedTuple):
     """A text and its pieces, each of which is a token with the white space before it."""
 

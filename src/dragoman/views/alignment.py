@@ -4,15 +4,15 @@ from collections.abc import Iterable, Iterator
 from html import escape
 from typing import NamedTuple
 
-from rich.cells import cell_len
-
 from dragoman.align.words.inspection import LinkedPair, linked_pairs
 from dragoman.errors import require_choice
 from dragoman.formats.fields import Text
 from dragoman.progress import Progress
+from dragoman.views.page import page
+from dragoman.views.svg import LETTER, Picture, at, extent, label, stacked
 from dragoman.views.text import visible
 
-_CELL, _LETTER, _MARGIN = 20, 8, 16  # pixels; a letter is as wide as in a monospaced font of 13
+_CELL = 20  # pixels
 
 
 class _Mark(NamedTuple):
@@ -78,42 +78,30 @@ def _text_lines(pair: LinkedPair) -> Iterator[str]:
 
 
 def _as_html(pairs: list[LinkedPair]) -> str:
-    head = '<!doctype html>\n<meta charset="utf-8">\n<title>Word alignments</title>\n'
-    style = (
-        "<style>body{font-family:sans-serif}section{overflow-x:auto;margin:2em}p{margin:.3em 1em}</style>\n"
-    )
     sections = (
         f"<section>{_as_svg([pair])}"
         + "".join(f'<p dir="auto">{escape(" ".join(words))}</p>' for words in (pair.source, pair.target))
         + "</section>\n"
         for pair in pairs
     )
-    return "".join([head, style, *sections])
+    return page("Word alignments", "".join(sections), "p { margin: .3em 1em }")
 
 
 def _as_svg(pairs: list[LinkedPair]) -> str:
-    groups, width, height = [], 0, 0
-    for pair in pairs:
-        parts, own_width, own_height = _picture(pair)
-        groups.append(_at(_MARGIN, height + _MARGIN, "\n".join(parts)))
-        width, height = max(width, own_width + 2 * _MARGIN), height + own_height + 2 * _MARGIN
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
-        f'viewBox="0 0 {width} {height}" font-family="monospace" font-size="13">\n'
-        f'<rect width="{width}" height="{height}" fill="white"/>\n{"".join(groups)}\n</svg>\n'
-    )
+    return stacked(map(_picture, pairs))
 
 
-def _picture(pair: LinkedPair) -> tuple[list[str], int, int]:
-    """Its elements, its width and its height."""
-    parts, heading = [_label(0, 0, title := f"line {pair.line}")], _extent([title]) + _CELL
+def _picture(pair: LinkedPair) -> Picture:
+    parts, heading = [label(0, 0, title := f"line {pair.line}")], extent([title]) + _CELL
     for mark in _legend(pair):
-        parts += [_at(heading, 0, mark.shape), _label(heading + 12, 0, mark.meaning)]
-        heading += _extent([mark.meaning]) + 2 * _CELL
-    slanted = _extent(pair.target)
-    left, top = _extent(pair.source) + _LETTER, slanted * 7 // 8 + _CELL + _LETTER
-    parts.append(_at(left, top, "\n".join(_grid(pair))))
-    return parts, max(heading, left + _CELL * len(pair.target) + slanted // 2), top + _CELL * len(pair.source)
+        parts += [at(heading, 0, mark.shape), label(heading + 12, 0, mark.meaning)]
+        heading += extent([mark.meaning]) + 2 * _CELL
+    slanted = extent(pair.target)
+    left, top = extent(pair.source) + LETTER, slanted * 7 // 8 + _CELL + LETTER
+    parts.append(at(left, top, "\n".join(_grid(pair))))
+    return Picture(
+        parts, max(heading, left + _CELL * len(pair.target) + slanted // 2), top + _CELL * len(pair.source)
+    )
 
 
 def _grid(pair: LinkedPair) -> Iterator[str]:
@@ -122,21 +110,9 @@ def _grid(pair: LinkedPair) -> Iterator[str]:
     down = (f"M{j * _CELL} 0v{rows * _CELL}" for j in range(columns + 1))
     yield f'<path d="{"".join([*across, *down])}" stroke="#ddd" fill="none"/>'
     for i, word in enumerate(pair.source):
-        yield _label(-6, i * _CELL + middle, word, ' text-anchor="end"')
+        yield label(-6, i * _CELL + middle, word, ' text-anchor="end"')
     for j, word in enumerate(pair.target):
-        yield _at(j * _CELL + middle, -6, _label(0, 0, word, ' transform="rotate(-60)"'))
+        yield at(j * _CELL + middle, -6, label(0, 0, word, ' transform="rotate(-60)"'))
     for (i, j), mark in _marks(pair).items():
         hint = escape(f"{i}-{j} {pair.source[i]} – {pair.target[j]}: {mark.meaning}")
-        yield _at(j * _CELL + middle, i * _CELL + middle, f"<title>{hint}</title>{mark.shape}")
-
-
-def _extent(words: list[str]) -> int:
-    return _LETTER * max(map(cell_len, words), default=0)
-
-
-def _at(x: int, y: int, content: str) -> str:
-    return f'<g transform="translate({x} {y})">{content}</g>'
-
-
-def _label(x: int, y: int, text: str, attributes: str = "") -> str:
-    return f'<text x="{x}" y="{y + 4}"{attributes}>{escape(text)}</text>'
+        yield at(j * _CELL + middle, i * _CELL + middle, f"<title>{hint}</title>{mark.shape}")

@@ -5,6 +5,8 @@ import math
 from rich.cells import cell_len
 
 from dragoman.engines.base import Phrase, Translation
+from dragoman.views.text import padded
+from dragoman.views.votes import vote_lines
 
 
 def explanation(source: str, translation: Translation) -> str:
@@ -15,11 +17,20 @@ def explanation(source: str, translation: Translation) -> str:
     ]
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     table = [
-        "  " + "  ".join(_padded(cell, widths[column], left=column < 2) for column, cell in enumerate(row))
+        "  " + "  ".join(padded(cell, widths[column], left=column < 2) for column, cell in enumerate(row))
         for row in rows
     ]
     total = f"  {translation.engine} engine, score {translation.score:.2f}"
-    return "\n".join([source, f"→ {translation.text}", *(table if translation.phrases else []), total, ""])
+    return "\n".join(
+        [
+            source,
+            f"→ {translation.text}",
+            *(table if translation.phrases else []),
+            *vote_lines(translation),
+            total,
+            "",
+        ]
+    )
 
 
 def _figures(phrase: Phrase) -> tuple[str, str, str, str]:
@@ -33,8 +44,3 @@ def _figures(phrase: Phrase) -> tuple[str, str, str, str]:
         f"{abs(features['distortion']):.0f}",
         f"{phrase.score:.2f}",
     )
-
-
-def _padded(cell: str, width: int, left: bool) -> str:
-    padding = " " * (width - cell_len(cell))
-    return cell + padding if left else padding + cell

@@ -29,6 +29,11 @@ def summary(facts: dict[str, Any]) -> Group:
     files = ", ".join(names[:_LISTED]) + f" and {len(names) - _LISTED:,} more" * (len(names) > _LISTED)
     lines = [f"Languages: {languages}", f"Made from: {files or 'lists of strings'}"]
     lines.append(f"Size: {decimal(facts['bytes'])}, format {facts['format']}")
+    for entry in facts["multi_source"]:
+        tried = ", ".join(f"{method} {score:.1f}" for method, score in entry["dev_scores"].items())
+        lines.append(
+            f"{' + '.join(entry['sources'])} → {entry['target']}: {entry['method']} (dev BLEU: {tried})"
+        )
     if facts["holds_training_text"]:
         lines.append("The model holds its training text, so it is as confidential as that text.")
     if any(entry["pretokenised"] for entry in facts["languages"].values()):

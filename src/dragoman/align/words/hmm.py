@@ -47,16 +47,7 @@ class Hmm(Placement):
         self.maximise()
 
     def infer(self, grids: Grids, cells: Array, nulls: Array) -> Posteriors:
-        weights = self.values["jumps"]
-        jumps = Jumps(weights[:BAND] - weights[BAND], weights[BAND])
-        height, width = int(grids.emitted.lengths.max()) + 1, int(grids.given.lengths.max()) + 2 + 3 * BAND
-        shapes = [(height, width)] * 2 + [(width,)] * 4 + [(height,)]
-        scratch = _Scratch._make(
-            [*(np.zeros(shape, np.float32) for shape in shapes), jumps.near[::-1].copy()]
-        )
-        scores, counts = np.zeros(grids.given.rows), np.zeros(BAND + 1)
-        _infer(grids, cells, nulls, jumps, scratch, np.zeros(BAND, np.float32), scores, counts)
-        return Posteriors(cells, nulls, scores, counts)
+        return forward_backward(self.values["jumps"], grids, cells, nulls)
 
     def collect(self, grids: Grids, evidence: Array) -> None:
         self._counts += evidence
@@ -66,6 +57,17 @@ class Hmm(Placement):
         weights[BAND] = min(weights[BAND] / BAND, weights[:BAND].min())
         self.values = {"jumps": weights.astype(np.float32)}
         self._counts = _FIRST_COUNTS.copy()
+
+
+def forward_backward(weights: Array, grids: Grids, cells: Array, nulls: Array) -> Posteriors:
+    """`weights` are those of each jump in the band, and then that of any other."""
+    jumps = Jumps(weights[:BAND] - weights[BAND], weights[BAND])
+    height, width = int(grids.emitted.lengths.max()) + 1, int(grids.given.lengths.max()) + 2 + 3 * BAND
+    shapes = [(height, width)] * 2 + [(width,)] * 4 + [(height,)]
+    scratch = _Scratch._make([*(np.zeros(shape, np.float32) for shape in shapes), jumps.near[::-1].copy()])
+    scores, counts = np.zeros(grids.given.rows), np.zeros(BAND + 1)
+    _infer(grids, cells, nulls, jumps, scratch, np.zeros(BAND, np.float32), scores, counts)
+    return Posteriors(cells, nulls, scores, counts)
 
 
 # In every line of scratch, state s is at BAND + s, so that a band never leaves the array.

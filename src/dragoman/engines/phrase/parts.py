@@ -1,7 +1,7 @@
 """What the phrase engine is made of, and how that turns segments into a batch for the search."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -20,6 +20,24 @@ from dragoman.text.tokens import Tokens
 from dragoman.text.walls import walls
 
 
+class Guide(Protocol):
+    """What else is known of one batch's sentences. `sentences` has that of each option."""
+
+    @property
+    def scores(self) -> Sequence[str]:
+        """The names of the features that it gives each option."""
+        ...
+
+    @property
+    def language_models(self) -> Mapping[str, LanguageModel]: ...
+
+    def features(self, options: Options, sentences: Array) -> Array: ...
+
+    def symbols(self, options: Options, sentences: Array) -> list[Ragged]:
+        """What each of its language models reads of the options."""
+        ...
+
+
 class Parts(NamedTuple):
     source: Orthography
     target: Orthography
@@ -29,16 +47,22 @@ class Parts(NamedTuple):
     tuple_model: TupleModel | None = None
     guesser: Guesser | None = None
     minimal: bool = False  # whether to leave out the phrases that are made of smaller ones
+    guide: Guide | None = None
 
     @property
     def lms(self) -> LanguageModels:
-        return *self.language_models.values(), *([self.tuple_model.lm] if self.tuple_model else [])
+        return tuple(self._named_lms.values())
+
+    @property
+    def _named_lms(self) -> dict[str, LanguageModel]:
+        tuples = {TUPLE_MODEL: self.tuple_model.lm} if self.tuple_model else {}
+        return {**self.language_models, **tuples, **(self.guide.language_models if self.guide else {})}
 
     @property
     def features(self) -> list[str]:
         """In the order of the search's vectors."""
-        tuples = [TUPLE_MODEL] if self.tuple_model else []
-        return [*self._option_features, *SEARCH_FEATURES, *self.language_models, *tuples]
+        guided = self.guide.scores if self.guide else ()
+        return [*self._option_features, *guided, *SEARCH_FEATURES, *self._named_lms]
 
     @property
     def _option_features(self) -> list[str]:
@@ -48,14 +72,20 @@ class Parts(NamedTuple):
     def batch(self, tokens: Tokens) -> Batch:
         """The options of segments that are not empty."""
         words = self.source.encode(tokens)
-        options = self._options(tokens, words)
+        options = self.options(tokens, words)
         symbols = [options.words] * len(self.language_models)
         if self.tuple_model:
             symbols.append(self.tuple_model.symbols(Linked.of_options(words.values, options)))
+        if self.guide:
+            sentences = words.row_numbers()[options.starts]
+            symbols += self.guide.symbols(options, sentences)
+            options = options._replace(
+                features=np.hstack([options.features, self.guide.features(options, sentences)])
+            )
         fixed = np.zeros(len(words.values), np.bool_) if self.source.tokeniser.pretokenised else walls(tokens)
         return Batch.of(words, fixed, options, self.lms, symbols)
 
-    def _options(self, tokens: Tokens, words: Ragged) -> Options:
+    def options(self, tokens: Tokens, words: Ragged) -> Options:
         lacking = np.arange(len(words.values))
         found: list[Options] = []
         for table in self.tables:

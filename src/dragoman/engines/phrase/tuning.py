@@ -1,6 +1,6 @@
 """The phrase engine's weights: sound ones to start from, and tuned ones."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -57,26 +57,26 @@ def default_weights(parts: Parts) -> Weights:
 
 
 class DevSet:
-    """Tunes for BLEU on the model's own words. No segment is empty."""
+    """Tunes for BLEU on the model's own words. No segment is empty. `parts` serves a run of them."""
 
     def __init__(
         self,
-        parts: Parts,
+        parts: Callable[[slice], Parts],
         settings: SearchSettings,
         sources: Sequence[Segment],
         references: Sequence[Segment],
         workers: Workers,
     ) -> None:
-        self._parts, self._settings, self._workers = parts, settings, workers
+        self._settings, self._workers = settings, workers
         runs = chunks(np.array([len(source.pieces) for source in sources]), _CHUNK_TOKENS)
-        self._runs = list(workers.stream(lambda run: _prepare(parts, sources, references, run), runs))
+        self._runs = list(workers.stream(lambda run: _prepare(parts(run), sources, references, run), runs))
 
     def search_weights(self, start: Weights) -> Weights:
         hurried = self._settings._replace(beam=min(self._settings.beam, _BEAM))
 
         def decode_all(weights: Array, n_best: int) -> Candidates:
             def decode_run(run: _Run) -> Candidates:
-                lms, wanted = self._parts.lms, np.full(run.references.rows, n_best)
+                lms, wanted = run.parts.lms, np.full(run.references.rows, n_best)
                 derivations = decode(run.batch, lms, weights, hurried, wanted)
                 return run.candidates(derivations, features_of(run.batch, lms, derivations).sums())
 
@@ -90,8 +90,8 @@ class DevSet:
 
         def judge(run: _Run) -> Candidates:
             wanted = list_lengths(run.batch, np.ones(run.references.rows, np.int64))
-            listed = decode(run.batch, self._parts.lms, vector, self._settings, wanted)
-            return run.candidates(listed, all_features(judges, self._parts, run.batch, listed))
+            listed = decode(run.batch, run.parts.lms, vector, self._settings, wanted)
+            return run.candidates(listed, all_features(judges, run.parts, run.batch, listed))
 
         def tuned(heed: float) -> Weights:
             start = search_weights | dict.fromkeys(judges.networks, heed)
@@ -109,6 +109,7 @@ class _Run(NamedTuple):
     """Some sentences of the dev set."""
 
     first: int
+    parts: Parts
     batch: Batch
     references: Ragged
 
@@ -125,4 +126,4 @@ def _prepare(parts: Parts, sources: Sequence[Segment], references: Sequence[Segm
     # An unknown word of a reference can be matched only if the source has it to copy.
     copyable = np.isin(np.array(wanted.keys, object), tokens.keys)[wanted.key_ids]
     words.values[(words.values == UNKNOWN) & ~copyable] = -1
-    return _Run(run.start, parts.batch(tokens), words)
+    return _Run(run.start, parts, parts.batch(tokens), words)
