@@ -86,9 +86,8 @@ def test_each_makes_a_mistake_and_the_vote_makes_none(texts, expected):
 def test_a_reordered_translation_votes_in_the_primary_s_slots():
     texts = ["On Monday the mayor opened the bridge", "The mayor opened a bridge on Monday"]
     (verdict,) = dragoman.Combiner.untuned(2, weights=[2, 1]).verdicts([[text] for text in texts])
-    assert [tuple(map(str.lower, slot.words)) for slot in verdict.slots] == [
-        ("on", "on"), ("monday", "monday"), ("the", "the"), ("mayor", "mayor"), ("opened", "opened"), ("the", "a"), ("bridge", "bridge"),
-    ]  # fmt: skip
+    rows = [" ".join(words).lower() for words in zip(*(slot.words for slot in verdict.slots), strict=True)]
+    assert rows == ["on monday the mayor opened the bridge", "on monday the mayor opened a bridge"]
     assert verdict.slots[5].votes == pytest.approx({"the": 2 / 3, "a": 1 / 3}, abs=1e-3)
 
 
@@ -117,7 +116,7 @@ sentences = st.lists(
 @given(st.lists(sentences.map(" ".join), min_size=1, max_size=5))
 def test_networks_hold_each_translation_and_paths_invent_nothing(texts):
     voted = vote(texts)
-    cells, offsets, (primaries, others) = voted.networks
+    cells, offsets, (primaries, _) = voted.networks
     rows = voted.words.texts.lists()
     for network, primary in enumerate(primaries):
         columns = [

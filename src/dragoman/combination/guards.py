@@ -17,8 +17,8 @@ _FUNCTION_WORD = 3  # letters at most; such a word may come once more than in an
 def sound(words: Words, offsets: Array, texts: Ragged, sentences: Array) -> Array:
     """Whether each text is made as the translations are, whose rows for each sentence start at `offsets`.
 
-    It has each word and each stem as often as all of them do, and no more often than one does. Its numbers and
-    placeholders are those of one translation, and so are its quotes, brackets and tags, in their order.
+    It has each word and each stem as often as all of them do, and no more often than one does. Its numbers
+    and placeholders are those of one translation, and so are its quotes, brackets and tags, in their order.
     """
     kinds, owners = words.kinds, np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
     ordered = np.array([key in ENCLOSING or bool(NAMELESS.fullmatch(key)) for key in words.keys])[
