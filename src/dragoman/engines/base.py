@@ -37,6 +37,7 @@ class Translation(NamedTuple):
     links: Sequence[Link] = ()
     features: Mapping[str, float] = {}
     phrases: Sequence[Phrase] = ()
+    legs: Sequence["Translation"] = ()  # of a chain: into the pivot language, and out of it
     voices: Sequence[Voice] = ()  # of a consensus
     slots: Sequence[Slot] = ()  # its confusion network
     notes: Sequence[str] = ()  # what the user should know, such as that a voter failed

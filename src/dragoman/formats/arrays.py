@@ -56,6 +56,11 @@ class ArrayFile:
     def size(self) -> int:
         return len(self._map)
 
+    def release(self) -> None:
+        """Gives back the memory that reading took. The arrays stay valid, and are read again as needed."""
+        if hasattr(mmap, "MADV_DONTNEED"):  # Windows trims mapped pages by itself
+            self._map.madvise(mmap.MADV_DONTNEED)
+
     def read(self, kind: type[Value], field: str | None = None) -> Value:
         """The saved value, or one field of it, given its type."""
         tree = self._header["value"]

@@ -9,6 +9,7 @@ import hashlib
 import json
 import os
 import re
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -36,6 +37,7 @@ class Generation(NamedTuple):
 
     @classmethod
     def of(cls, folder: Path, manifest: Manifest) -> "Generation":
+        _allow_open_files(len(manifest.files()))
         return cls(manifest, {file: ArrayFile(folder / _STAGES / file) for file in manifest.files()})
 
 
@@ -141,6 +143,17 @@ def identify(path: Path) -> dict[str, str]:
             return {"name": path.name, "sha256": hashlib.file_digest(file, "sha256").hexdigest()}
     except OSError as error:
         raise DragomanError(f"cannot read it ({error.strerror}); check the path", path) from None
+
+
+def _allow_open_files(count: int) -> None:
+    """Each mapping holds a descriptor, and a matrix has more files than some systems allow at first."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 < soft < (wanted := 4 * count + 100):
+            with suppress(OSError, ValueError):  # opening them will then say what is wrong
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted if hard < 0 else min(wanted, hard), hard))
 
 
 def _current_generation(folder: Path) -> str:

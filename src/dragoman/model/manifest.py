@@ -39,6 +39,27 @@ class PairEntry(NamedTuple):
     dev_segments: int = 0
     dev_scores: Mapping[str, float] = {}
     alignment: str = ""  # a file of `stages.Alignment`; "" for an imported model
+    bridge: str = ""  # as in "table:en", for an engine that is made from two others
+
+    def files(self) -> set[str]:
+        """Those that its engines read, beside their languages'."""
+        own = (
+            file
+            for engine in self.engines.values()
+            for file in (engine.guesser, engine.tuples, engine.judges)
+        )
+        return {self.tables, *own} - {""}
+
+
+class RouteEntry(NamedTuple):
+    source: str
+    target: str
+    voters: list[str]  # as in a route: "direct", "via:en"
+    method: str
+    file: str  # of `route_tuning.Tuning`
+    dev_scores: dict[str, float]  # BLEU of each voter that was tried
+    dev_bleu: float
+    auto: bool  # whether the voters were chosen on dev, and so are the pair's default
 
 
 class MultiSourceEntry(NamedTuple):
@@ -55,18 +76,15 @@ class Manifest(NamedTuple):
     memory: str  # a file of `Memory`; "" for an imported model
     data: list[dict[str, str]]  # each input file's name, role and SHA-256
     dev: str = ""  # a file of `HeldOut`, if the model has one
+    cut: str = ""  # a file of `Cut`, if the dev set was cut from the memory
+    hubs: Sequence[str] = ()  # the languages that the matrix was built around
+    pivots: Sequence[str] = ()  # those that `auto` may go through; any if there are none
+    bridges: Sequence[PairEntry] = ()
+    routes: Sequence[RouteEntry] = ()
     multi_source: Sequence[MultiSourceEntry] = ()
 
     def files(self) -> set[str]:
         of_languages = (file for entry in self.languages.values() for file in (entry.text, entry.lms))
-        of_pairs = (file for pair in self.pairs for file in (pair.tables, pair.alignment))
-        engines = [engine for pair in self.pairs for engine in pair.engines.values()]
-        of_engines = (file for engine in engines for file in (engine.guesser, engine.tuples, engine.judges))
-        return {
-            self.memory,
-            self.dev,
-            *(entry.file for entry in self.multi_source),
-            *of_languages,
-            *of_pairs,
-            *of_engines,
-        } - {""}
+        of_pairs = (file for pair in (*self.pairs, *self.bridges) for file in (pair.alignment, *pair.files()))
+        of_joins = (entry.file for entries in (self.routes, self.multi_source) for entry in entries)
+        return {self.memory, self.dev, self.cut, *of_languages, *of_pairs, *of_joins} - {""}

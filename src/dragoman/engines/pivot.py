@@ -1,0 +1,61 @@
+"""Two engines in a chain, through a pivot language."""
+
+from collections.abc import Sequence
+from itertools import islice
+
+import numpy as np
+
+from dragoman.engines.base import Engine, Link, Request, Translation, overlap
+from dragoman.text.segments import Tokeniser
+
+
+class PivotEngine:
+    """The second engine translates each of the first's best `width` translations."""
+
+    def __init__(self, first: Engine, pivot: Tokeniser, second: Engine, width: int = 1) -> None:
+        self._first, self._pivot, self._second, self._width = first, pivot, second, width
+
+    def translate(self, requests: Sequence[Request]) -> list[list[Translation]]:
+        language = self._pivot.language
+        halfway = self._first.translate([r._replace(target=language, n_best=self._width) for r in requests])
+        onward = [
+            request._replace(segment=self._pivot.segment(middle.text), source=language)
+            for request, listed in zip(requests, halfway, strict=True)
+            for middle in listed
+        ]
+        finished = iter(self._second.translate(onward) if onward else ())
+        return [
+            self._merged(request, listed, list(islice(finished, len(listed))))[: request.n_best]
+            for request, listed in zip(requests, halfway, strict=True)
+        ]
+
+    def _merged(
+        self, request: Request, halfway: Sequence[Translation], finished: Sequence[Sequence[Translation]]
+    ) -> list[Translation]:
+        """A wording that is reached through several pivot texts has the probability of them all."""
+        chains = [
+            self._chained(middle, end, request.explain)
+            for middle, ends in zip(halfway, finished, strict=True)
+            for end in ends
+        ]
+        merged: dict[str, Translation] = {}
+        for chain in sorted(chains, key=lambda chain: -chain.score):
+            if (best := merged.setdefault(chain.text, chain)) is not chain:
+                merged[chain.text] = best._replace(score=float(np.logaddexp(best.score, chain.score)))
+        return sorted(merged.values(), key=lambda chain: -chain.score)
+
+    def _chained(self, middle: Translation, end: Translation, explain: bool) -> Translation:
+        name, notes = f"via:{self._pivot.language}", (*middle.notes, *end.notes)
+        if not explain:
+            return Translation(end.text, middle.score + end.score, name, notes=notes)
+        links = (
+            Link(a.source, b.target) for a in middle.links for b in end.links if overlap(a.target, b.source)
+        )
+        return Translation(
+            end.text,
+            middle.score + end.score,
+            name,
+            list(dict.fromkeys(links)),
+            notes=notes,
+            legs=[middle, end],
+        )
