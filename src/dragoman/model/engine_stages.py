@@ -56,6 +56,19 @@ class Tuning(NamedTuple):
 
 def tables(data: Direction, workers: Workers) -> dict[str, PhraseTable]:
     """The phrase table is stored without words: its rows point into the two languages' `Text`."""
+    learnt = tables_with_words(data, workers)
+    _point_into_text(learnt["phrases"].rows["source_start"], data.source)
+    _point_into_text(learnt["phrases"].rows["target_start"], data.target)
+    return without_texts(learnt)
+
+
+def without_texts(tables: dict[str, PhraseTable]) -> dict[str, PhraseTable]:
+    """For a phrase table that points into the two languages' `Text`, which is stored already."""
+    nothing = tables["phrases"].source_words[:0]
+    return tables | {"phrases": tables["phrases"]._replace(source_words=nothing, target_words=nothing)}
+
+
+def tables_with_words(data: Direction, workers: Workers) -> dict[str, PhraseTable]:
     halves = data.source, data.target
     carried = [half.text.orthography.carried for half in halves]
     source, target = (
@@ -66,11 +79,8 @@ def tables(data: Direction, workers: Workers) -> dict[str, PhraseTable]:
     lexicon = Lexicon.of(source.words.values, target.words.values, data.links, trust)
     del trust
     phrases = phrase_table(*aligned_tokens(source, target, data.links, lexicon), data.trust, workers)
-    _point_into_text(phrases.rows["source_start"], data.source)
-    _point_into_text(phrases.rows["target_start"], data.target)
-    nothing = source.words.values[:0]
     words = word_table(lexicon, carried[0], carried[1], phrases.scores.shape[1])
-    return {"phrases": phrases._replace(source_words=nothing, target_words=nothing), "words": words}
+    return {"phrases": phrases, "words": words}
 
 
 def _point_into_text(starts: Array, half: Half) -> None:
@@ -81,8 +91,8 @@ def _point_into_text(starts: Array, half: Half) -> None:
     starts[:] = starts + (text.offsets[half.rows] - firsts)[sentences]
 
 
-def guesser(data: Direction, words: PhraseTable) -> Guesser:
-    return Guesser.learn(data.source.text.orthography, data.target.text.orthography, words)
+def guesser(source: Text, target: Text, words: PhraseTable) -> Guesser:
+    return Guesser.learn(source.orthography, target.orthography, words)
 
 
 def tuple_model(data: Direction, progress: Progress) -> TupleModel:
