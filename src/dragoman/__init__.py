@@ -35,9 +35,11 @@ if TYPE_CHECKING:
     from dragoman.model.importing import import_moses as import_moses
     from dragoman.model.model import Model as Model
     from dragoman.model.model import load as load
+    from dragoman.model.retuning import tune_routes as tune_routes
     from dragoman.model.training import train as train
     from dragoman.views.alignment import draw_links as draw_links
     from dragoman.views.comparison import draw_comparison as draw_comparison
+    from dragoman.views.matrix import draw_matrix as draw_matrix
     from dragoman.views.votes import draw_votes as draw_votes
 
 # Loaded on first use, so that each command pays only for the code that it runs.
@@ -56,6 +58,7 @@ _HOMES = {
     "corpus_stats": "model.corpora.statistics",
     "draw_comparison": "views.comparison",
     "draw_links": "views.alignment",
+    "draw_matrix": "views.matrix",
     "draw_votes": "views.votes",
     "export_moses": "model.exporting",
     "fit_lm_weights": "lm.interpolation",
@@ -74,6 +77,7 @@ _HOMES = {
     "symmetrise_links": "align.words.link_files",
     "train": "model.training",
     "train_lm": "lm.training",
+    "tune_routes": "model.retuning",
 }
 __all__ = ["DragomanError", "Progress", *_HOMES]
 

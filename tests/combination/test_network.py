@@ -116,7 +116,7 @@ sentences = st.lists(
 @given(st.lists(sentences.map(" ".join), min_size=1, max_size=5))
 def test_networks_hold_each_translation_and_paths_invent_nothing(texts):
     voted = vote(texts)
-    cells, offsets, (primaries, _) = voted.networks
+    cells, _, offsets, (primaries, _) = voted.networks
     rows = voted.words.texts.lists()
     for network, primary in enumerate(primaries):
         columns = [

@@ -42,7 +42,9 @@ def test_faulty_empty_and_failed_engines_abstain():
 
 def test_an_engine_that_fails_on_one_request_still_votes_on_the_others():
     results = ask({"fussy": lambda text: [{"yes": "ja"}[text]], "silent": lambda _: []}, "no", "yes")
-    assert [[translation.text for translation in listed] for listed in results] == [[], ["ja"]]
+    assert [[translation.text for translation in listed] for listed in results] == [[""], ["ja"]]
+    assert results[0][0].notes == ["fussy failed, so it abstains: 'no'"]
+    assert ask({"silent": lambda _: []}, "no") == [[]]
 
 
 def test_a_model_s_engines_vote_and_keep_their_links(town_hall):

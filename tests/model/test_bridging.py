@@ -8,10 +8,11 @@ import dragoman
 from dragoman.engines.base import Request
 from dragoman.engines.pivot import PivotEngine
 from dragoman.kernels.workers import Workers
-from dragoman.model.bridging import WAYS, bridge
+from dragoman.model.bridging import bridge
 from dragoman.model.effort import Effort
 from dragoman.model.folder import drafting, open_generation
 from dragoman.model.library import Library
+from dragoman.model.routes import BRIDGES
 from dragoman.text.vocabulary import UNKNOWN
 
 EFFORT = Effort(joins=False)
@@ -67,7 +68,7 @@ def legs(tmp_path_factory):
     return train_legs(tmp_path_factory.mktemp("halves"), first, second, "fr-en,en-fr,en-de")
 
 
-@pytest.fixture(scope="module", params=WAYS)
+@pytest.fixture(scope="module", params=BRIDGES)
 def way(request):
     return request.param
 

@@ -46,7 +46,7 @@ def test_retraining_does_only_what_changed_and_deletes_the_rest(tmp_path, notes)
         "Reading",
         "Tokenising en",
         "Aligning en and fr",
-        *(f"{name} en-fr" for name in ("Phrases", "Endings", "Tuples", "Tuning")),
+        *(f"{name} en-fr" for name in ("Phrases", "Tuples", "Endings", "Tuning")),
     ]
     assert len(list(tmp_path.rglob("*"))) == count
     assert not any(b"boy" in path.read_bytes() for path in tmp_path.rglob("*.arrays"))

@@ -1,6 +1,7 @@
 """The `combine` command."""
 
 import json
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -31,7 +32,7 @@ def combine(
     method: Annotated[
         str | None,
         typer.Option(
-            metavar="network|mbr|select|single",
+            metavar="network|mbr|select|rescore|single",
             help="How to combine.",
             show_default="the best on dev, or network",
         ),
@@ -161,7 +162,7 @@ def _names(files: list[Path]) -> list[str]:
 
 
 def _is_list(weights: str) -> bool:
-    return not Path(weights).is_file() and ("," in weights or "=" in weights or weights[0].isdigit())
+    return not os.path.isfile(weights) and ("," in weights or "=" in weights or weights[0].isdigit())  # noqa: PTH113
 
 
 def _untuned(names: list[str], method: str | None, weights: str | None, language: str | None) -> "Combiner":
@@ -173,6 +174,7 @@ def _untuned(names: list[str], method: str | None, weights: str | None, language
         raise dragoman.DragomanError(
             f"cannot read the weights {weights!r}; write them as 2,1,0.5,words=-1"
         ) from None
+    by_name = {name: features.pop(name) for name in names if name in features and not standing}
     return dragoman.Combiner.untuned(
-        names, method=method, weights=standing or None, features=features, target=language
+        names, method=method, weights=standing or by_name, features=features, target=language
     )

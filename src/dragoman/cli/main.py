@@ -20,6 +20,7 @@ app = typer.Typer(
 )
 app.command()(models.train)
 app.command()(translating.translate)
+app.command()(models.tune)
 app.command()(models.info)
 app.command()(combining.combine)
 app.command()(scoring.score)

@@ -1,12 +1,24 @@
 """Commands that make and describe models."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 import dragoman
-from dragoman.cli.options import Json, ModelFolder, NewModel, Source, Target, Threads, listed
+from dragoman.cli.options import (
+    Avoid,
+    Cluster,
+    Json,
+    ModelFolder,
+    NewModel,
+    RouteOption,
+    Source,
+    Target,
+    Threads,
+    listed,
+)
+from dragoman.cli.output import files_of, writing
 from dragoman.cli.terminal import print_json, reporting, show
 
 
@@ -20,7 +32,23 @@ def train(
     ],
     output: NewModel,
     pairs: Annotated[
-        list[str] | None, typer.Option(metavar="de-en,en-fr", help="The pairs to train.", show_default="all")
+        list[str] | None,
+        typer.Option(
+            metavar="de-en,en-fr|all",
+            help="The pairs to train an engine for.",
+            show_default="a matrix of all",
+        ),
+    ] = None,
+    pivots: Annotated[
+        list[str] | None,
+        typer.Option(metavar="en,es", help="The languages to pivot through.", show_default="from the data"),
+    ] = None,
+    avoid: Avoid = None,
+    bridge: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="table|data:fr,en,de", help="Make one fr-de engine from the tables or data through en."
+        ),
     ] = None,
     dev: Annotated[
         list[Path] | None,
@@ -44,6 +72,7 @@ def train(
         ),
     ] = None,
     threads: Threads = None,
+    cluster: Cluster = None,
 ) -> None:
     """Train a model from translations. Run it again to resume, or to retrain what changed."""
     settings = [setting.partition("=") for setting in word_characters or []]
@@ -54,11 +83,15 @@ def train(
             inputs,
             output,
             pairs=listed(pairs),
+            pivots=listed(pivots),
+            avoid=listed(avoid),
+            bridges=bridge,
             dev=dev or (),
             mono=mono or (),
             effort=effort,
             word_characters={language: characters for language, _, characters in settings},
             threads=threads,
+            cluster=cluster,
             progress=progress,
         )
         for pair in model.info()["pairs"]:
@@ -66,11 +99,71 @@ def train(
             progress.note(
                 f"Trained {pair['source']}-{pair['target']} on {pair['segments']:,} segments{scores}"
             )
+        _note_routes(model.info(), progress)
 
 
-def info(model: ModelFolder, as_json: Json = False) -> None:
-    """Show a model's languages, engines and dev scores."""
+def tune(
+    model: ModelFolder,
+    pairs: Annotated[
+        list[str] | None, typer.Option(metavar="de-en,en-fr", help="The pairs to tune.", show_default="all")
+    ] = None,
+    route: RouteOption = "auto",
+    method: Annotated[
+        str | None,
+        typer.Option(
+            metavar="network|mbr|select|rescore", help="How the engines vote.", show_default="network"
+        ),
+    ] = None,
+    avoid: Avoid = None,
+    also: Annotated[
+        list[str] | None, typer.Option(metavar="de,cs", help="Tune for reading these source languages too.")
+    ] = None,
+    dev: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="INPUT", help="Translations to tune on; repeat for each file.", show_default="the model's"
+        ),
+    ] = None,
+    threads: Threads = None,
+    cluster: Cluster = None,
+) -> None:
+    """Choose and tune the pairs' routes on the dev set, or tune the weights of a given route."""
+    with reporting() as progress:
+        tuned = dragoman.tune_routes(
+            model,
+            pairs=listed(pairs),
+            route=route,
+            method=method,
+            avoid=listed(avoid),
+            also=listed(also),
+            dev=dev,
+            threads=threads,
+            cluster=cluster,
+            progress=progress,
+        )
+        _note_routes(tuned.info(), progress)
+
+
+def _note_routes(facts: dict[str, Any], progress: dragoman.Progress) -> None:
+    for route in facts["routes"]:
+        if route["weights"] == "tuned":
+            progress.note("Route {source}-{target}: {route}, dev BLEU {dev_bleu:.1f}".format(**route))
+    if borrowed := sum(route["weights"] == "borrowed" for route in facts["routes"]):
+        progress.note(f"{borrowed} pair(s) borrow their weights; `dragoman tune` gives them their own")
+
+
+def info(
+    model: ModelFolder,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write the matrix as a heat map.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Show a model's languages, engines, routes and dev scores."""
     facts = dragoman.load(model).info()
+    if html:
+        with writing(html, files_of(model)) as stream:
+            stream.write(dragoman.draw_matrix(facts).encode())
     if as_json:
         print_json(facts)
     else:

@@ -14,6 +14,13 @@ Target = Annotated[str | None, typer.Option("--to", metavar="LANGUAGE", help="Th
 Threads = Annotated[
     int | None, typer.Option(metavar="N", help="How many threads to use.", show_default="all cores")
 ]
+Cluster = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to share the work out.")
+]
+Avoid = Annotated[list[str] | None, typer.Option(metavar="en,es", help="Languages not to pivot through.")]
+RouteOption = Annotated[
+    str, typer.Option(metavar="auto|direct|via:en,es|direct+via:en,es", help="The engines and pivots to use.")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 

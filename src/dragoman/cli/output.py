@@ -23,6 +23,11 @@ def writing(output: Path, inputs: Iterable[Path | None]) -> Iterator[BinaryIO]:
         yield stream
 
 
+def files_of(model: Path) -> list[Path]:
+    """Those that no output may replace."""
+    return [*model.glob("model.json"), *model.glob("stages/*")]
+
+
 def picture_format(output: Path) -> str:
     suffix = output.suffix.lower().removeprefix(".")
     return {"": "text", "txt": "text", "htm": "html"}.get(suffix, suffix)

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import dragoman
-from dragoman.cli.options import ModelFolder, Source, Target, Threads
-from dragoman.cli.output import STANDARD_OUTPUT, Output, explanation_format, writing
+from dragoman.cli.options import Avoid, Cluster, ModelFolder, RouteOption, Source, Target, Threads, listed
+from dragoman.cli.output import STANDARD_OUTPUT, Output, explanation_format, files_of, writing
 from dragoman.cli.terminal import reporting
 from dragoman.formats.lines import read_parallel
 
@@ -26,6 +26,11 @@ def translate(
     source: Source = None,
     target: Target = None,
     output: Output = STANDARD_OUTPUT,
+    route: RouteOption = "auto",
+    avoid: Avoid = None,
+    pivot_texts: Annotated[
+        int, typer.Option(metavar="N", help="How many translations a chain passes on.")
+    ] = 1,
     engine: Annotated[
         str | None,
         typer.Option(
@@ -41,8 +46,8 @@ def translate(
     method: Annotated[
         str | None,
         typer.Option(
-            metavar="network|select|parallel|constrained",
-            help="How to use --also.",
+            metavar="network|mbr|select|rescore|parallel|constrained|single",
+            help="How engines or sources are joined.",
             show_default="the best on dev",
         ),
     ] = None,
@@ -63,7 +68,9 @@ def translate(
     as_json: Annotated[
         bool, typer.Option("--json", help="A line of JSON for each line, with links and features.")
     ] = False,
+    memory: Annotated[float, typer.Option(metavar="GB", help="How much the loaded engines may take.")] = 4.0,
     threads: Threads = None,
+    cluster: Cluster = None,
 ) -> None:
     """Translate text, writing one line for each line read."""
     to_screen = output == STANDARD_OUTPUT and sys.stdout.isatty()
@@ -71,16 +78,17 @@ def translate(
     others = _other_sources(also or [])
     with (
         reporting(log_stages=False, bars=not to_screen) as progress,
-        writing(
-            output, [file, *others.values(), *model.glob("model.json"), *model.glob("stages/*")]
-        ) as stream,
+        writing(output, [file, *others.values(), *files_of(model)]) as stream,
     ):
         alternatives = partial(
-            dragoman.load(model).alternatives,
+            dragoman.load(model, memory=memory).alternatives,
             source=source,
             target=target,
             n_best=1 if n_best is None else n_best,
             explain=explain or as_json,
+            route=route,
+            avoid=listed(avoid),
+            pivot_texts=pivot_texts,
             engine=engine,
             guess=guess,
             method=method,
@@ -89,10 +97,10 @@ def translate(
         )
         alternatives([], also=dict.fromkeys(others, ()))  # a mistake shows before any input is typed
         lines, *same = read_parallel([file, *others.values()])
-        results = alternatives(lines, also=dict(zip(others, same, strict=True)))
+        results = alternatives(lines, also=dict(zip(others, same, strict=True)), cluster=cluster)
         with progress.stage("Translating"):
             if layout is _explained and (format := explanation_format(output)) != "text":
-                stream.write(dragoman.draw_votes((best for best, *_ in results), format).encode())
+                stream.write(_picture([best for best, *_ in results], format).encode())
                 return
             for number, (line, translations) in enumerate(zip(lines, results, strict=True), 1):
                 stream.write(layout(number, line, translations).encode() + b"\n")
@@ -105,6 +113,14 @@ def _other_sources(settings: list[str]) -> dict[str, Path]:
             "--also takes a language and a file, such as es=notices.es, once for each language"
         )
     return files
+
+
+def _picture(results: list["Translation"], format: str) -> str:
+    if not any(best.voices for best in results):
+        raise dragoman.DragomanError(
+            "only a vote can be drawn, and this is one engine; write the explanation as text"
+        )
+    return dragoman.draw_votes(results, format)
 
 
 def _best(number: int, line: str, translations: list["Translation"]) -> str:

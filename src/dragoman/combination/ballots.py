@@ -1,16 +1,18 @@
 """Who votes, and with how much say: systems' translations, made distinct and weighed."""
 
-import math
 from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from dragoman.kernels.ragged import Array, Ragged
+from dragoman.text.characters import is_blank
 from dragoman.text.flaws import EMPTY, NUMBERS, flaws
 
-# The rank whose say is half the first's. Scores have no common scale, and leave too little to the runners-up.
-_PATIENCE = 20
+# A runner-up loses say with its rank and with its score, but slowly: it shows where a system is unsure.
+_HALVING_RANK, _SHARPNESS = 20, 0.1
+_FURTHEST = 1e6  # of scores, which may be minus infinity
+_DOUBTED = 0.5  # of its weight is left to a system whose numbers differ from the source's
 
 
 class Hypothesis(NamedTuple):
@@ -20,9 +22,9 @@ class Hypothesis(NamedTuple):
     @classmethod
     def of(cls, entry: tuple[str, float]) -> Self:
         text, score = entry
-        if not isinstance(text, str) or not math.isfinite(score):
+        if not isinstance(text, str) or not score < np.inf:
             raise ValueError(entry)
-        return cls(text, score)
+        return cls(text, min(max(score, -_FURTHEST), _FURTHEST))
 
 
 class Poll(NamedTuple):
@@ -40,11 +42,17 @@ class Poll(NamedTuple):
         return flaws(self.firsts, self.source)
 
 
-def voters(found: Sequence[Sequence[str]], standing: Sequence[float]) -> list[int]:
-    """The systems with no grave flaw, or failing those with any text. Numbers may rightly be spelt out."""
-    present = [system for system, own in enumerate(found) if EMPTY not in own]
-    heeded = [system for system in present if standing[system]] or present
-    return [system for system in heeded if not found[system] or found[system] == [NUMBERS]] or heeded
+def shares(found: Sequence[Sequence[str]], standing: Sequence[float]) -> dict[int, float]:
+    """The weight of each system with no grave flaw, or failing those of each that has any text."""
+    present = {system: standing[system] for system, own in enumerate(found) if EMPTY not in own}
+    heeded = {system: weight for system, weight in present.items() if weight} or dict.fromkeys(present, 1.0)
+    sound = {
+        system: weight * (_DOUBTED if found[system] else 1)
+        for system, weight in heeded.items()
+        if not found[system] or found[system] == [NUMBERS]  # which may rightly be spelt out
+    } or heeded
+    total = sum(sound.values())
+    return {system: weight / total for system, weight in sound.items()}
 
 
 class Ballots(NamedTuple):
@@ -56,41 +64,57 @@ class Ballots(NamedTuple):
     says: Array
     firsts: Array  # [translation, system]: whether it is that system's first choice
     scores: Array  # [translation, system]: what the system gave it, or 0
+    listed: Array  # [translation, system]: whether that system gave it at all
     doubted: Array  # whether its numbers differ from the source's
     weights: Array  # its say, over all systems by their standing
 
     @classmethod
-    def of(cls, polls: Sequence[Poll], standing: Sequence[float], longest_list: int) -> Self:
+    def of(cls, polls: Sequence[Poll], standing: Sequence[float], most: int) -> Self:
+        """Lists are cut so that a sentence has no more than `most` translations."""
         texts: list[str] = []
         offsets, entries = [0], []
         for poll in polls:
             rows: dict[str, int] = {}
             found = poll.flaws()
-            for system in voters(found, standing):
-                listed = poll.lists[system]
-                for rank, (text, score) in enumerate(listed[:longest_list]):
-                    if text.strip():
+            voters = shares(found, standing)
+            for system, share in voters.items():
+                listed, doubted = poll.lists[system], NUMBERS in found[system]
+                for rank, (text, score) in enumerate(listed[: most // len(voters)]):
+                    if not rank or not is_blank(text):
                         row = rows.setdefault(text, len(texts) + len(rows))
-                        say = _PATIENCE / (_PATIENCE + rank)
-                        entries.append((row, system, not rank, score, say, NUMBERS in found[system]))
+                        entries.append((row, system, rank, score, score - listed[0].score, share, doubted))
             texts += rows
             offsets.append(len(texts))
-        table = np.array(entries)
-        places = table[:, 0].astype(np.int64), table[:, 1].astype(np.int64)
-        firsts, scores, odds, doubted = columns = np.zeros((4, len(texts), len(standing)), np.float32)
-        for column, values in zip(columns, table.T[2:], strict=True):
-            column[places[0][::-1], places[1][::-1]] = values[::-1]  # a repeat yields to the first
-        says, weights = _shared_out(Ragged(odds, np.array(offsets)), np.array(standing, np.float32))
-        return cls(texts, np.array(offsets), says, firsts, scores, doubted.max(axis=1), weights)
+        return cls._tabulated(texts, np.array(offsets), np.array(entries), len(standing))
+
+    @classmethod
+    def _tabulated(cls, texts: list[str], offsets: Array, entries: Array, systems: int) -> Self:
+        rows, columns, ranks, scores, behind, own_shares, doubted = entries[
+            ::-1
+        ].T  # a repeat yields to the first
+
+        def table(values: Array | float) -> Array:
+            cells = np.zeros((len(texts), systems), np.float32)
+            cells[rows.astype(np.int64), columns.astype(np.int64)] = values
+            return cells
+
+        odds = Ragged(table(np.exp(_SHARPNESS * behind.clip(max=0)) / (1 + ranks / _HALVING_RANK)), offsets)
+        totals = odds.sums()[odds.row_numbers()]
+        says = odds.values / np.maximum(totals, 1)
+        weights = (says * table(own_shares)).sum(axis=1)
+        says = np.where(totals > 0, says, weights[:, None])
+        return cls(
+            texts,
+            offsets,
+            says,
+            table(ranks == 0),
+            table(scores),
+            table(1),
+            table(doubted).max(axis=1),
+            weights,
+        )
 
     @property
     def sentences(self) -> Array:
         """By translation."""
         return Ragged(self.weights, self.offsets).row_numbers()
-
-
-def _shared_out(odds: Ragged, standing: Array) -> tuple[Array, Array]:
-    totals = odds.sums()[odds.row_numbers()]
-    says, present = odds.values / np.maximum(totals, 1), (totals > 0) * (standing + np.float32(1e-9))
-    weights = (says * present).sum(axis=1) / present.sum(axis=1)
-    return np.where(totals > 0, says, weights[:, None]), weights

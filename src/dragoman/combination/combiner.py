@@ -7,6 +7,7 @@ from dragoman.combination.ballots import Hypothesis, Poll
 from dragoman.combination.counting import LONGEST_NETWORK, Teller, size_of
 from dragoman.combination.recipe import METHODS, SINGLE, Recipe, load_recipe
 from dragoman.combination.verdict import Verdict
+from dragoman.corpus.shifts import require_in_step
 from dragoman.errors import DragomanError, require_choice
 from dragoman.formats.files import AnyPath, write_atomically
 from dragoman.kernels.workers import Workers
@@ -19,6 +20,7 @@ Output = Iterable[str] | Iterable[Sequence[tuple[str, float]]]
 Systems = Sequence[Output] | Mapping[str, Output]
 
 MOST_SYSTEMS = min(method.MOST_RIVALS for method in METHODS.values())
+_TRIED = ("network", "mbr", "select")
 
 
 class Combiner:
@@ -33,12 +35,18 @@ class Combiner:
         systems: int | Sequence[str],
         *,
         method: str | None = None,
-        weights: Sequence[float] | None = None,
+        weights: Sequence[float] | Mapping[str, float] | None = None,
         features: Mapping[str, float] | None = None,
         target: str | None = None,
     ) -> Self:
         """For so many systems, or for these names. `weights` are the systems', and are equal by default."""
         names = _numbered(systems) if isinstance(systems, int) else list(systems)
+        if not 0 < len(names) <= MOST_SYSTEMS:
+            raise DragomanError(f"give from 1 to {MOST_SYSTEMS} systems, not {len(names):,}")
+        if isinstance(weights, Mapping):
+            for name in weights:
+                require_choice("system", name, names)
+            weights = [weights.get(name, 1.0) for name in names]
         standing = [1.0] * len(names) if weights is None else list(weights)
         return cls(Recipe(method or "network", names, standing, dict(features or {}), _language(target)))
 
@@ -74,7 +82,7 @@ class Combiner:
             )
         with workers.progress.stage("Tuning"):
             tuner = Tuner(dev, names, _tokeniser(_language(target)), workers)
-            return cls(tuner.best(list(METHODS)) if method is None else tuner.recipe(method))
+            return cls(tuner.best(_TRIED) if method is None else tuner.recipe(method))
 
     @classmethod
     def load(cls, path: AnyPath, *, method: str | None = None) -> Self:
@@ -118,6 +126,10 @@ class Combiner:
         if isinstance(systems, Mapping) and set(systems) == set(known):
             systems = {name: systems[name] for name in known}
         names, polls = _polls(systems, source)
+        if any(name in known and name != saved for name, saved in zip(names, known, strict=False)):
+            raise DragomanError(
+                f"the weights are for {', '.join(known)}; give those systems, or others in their places"
+            )
         if len(names) != len(known):
             raise DragomanError(
                 f"the weights are for {len(known)} systems, not {len(names)}: {', '.join(known)}"
@@ -136,7 +148,7 @@ def combine(
     systems: Systems,
     *,
     method: str | None = None,
-    weights: Sequence[float] | None = None,
+    weights: Sequence[float] | Mapping[str, float] | None = None,
     features: Mapping[str, float] | None = None,
     source: Iterable[str] | None = None,
     target: str | None = None,
@@ -144,18 +156,20 @@ def combine(
     progress: Progress | None = None,
 ) -> list[str]:
     """The consensus of several systems' translations, a list of lines each. `Combiner.tuned` does better."""
-    combiner = Combiner.untuned(
-        len(systems), method=method, weights=weights, features=features, target=target
-    )
-    return combiner.combine(systems, source=source, threads=threads, progress=progress)
+    named = _named(systems)
+    combiner = Combiner.untuned(list(named), method=method, weights=weights, features=features, target=target)
+    return combiner.combine(named, source=source, threads=threads, progress=progress)
+
+
+def _named(systems: Systems) -> dict[str, Output]:
+    if isinstance(systems, Mapping):
+        return dict(systems)
+    outputs = list(systems)
+    return dict(zip(_numbered(len(outputs)), outputs, strict=True))
 
 
 def _polls(systems: Systems, source: Iterable[str] | None) -> tuple[list[str], list[Poll]]:
-    named = (
-        dict(systems)
-        if isinstance(systems, Mapping)
-        else dict(zip(_numbered(len(systems)), systems, strict=True))
-    )
+    named = _named(systems)
     if not 0 < len(named) <= MOST_SYSTEMS:
         raise DragomanError(f"give from 1 to {MOST_SYSTEMS} systems, not {len(named):,}")
     columns = [_lists(name, output) for name, output in named.items()]
@@ -167,7 +181,13 @@ def _polls(systems: Systems, source: Iterable[str] | None) -> tuple[list[str], l
     for name, length in lengths.items():
         if length != len(columns[0]):
             cause = f"{next(iter(named))} has {len(columns[0])} lines but {name} has {length}"
-            raise DragomanError(f"{cause}; give one list for each system, with a line for each sentence")
+            raise DragomanError(f"{cause}; each system needs one line for each sentence")
+    require_in_step(
+        {
+            name: [own[0].text if own else "" for own in lists]
+            for name, lists in zip(named, columns, strict=True)
+        }
+    )
     return list(named), list(map(Poll, zip(*columns, strict=True), sources))
 
 

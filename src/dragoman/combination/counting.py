@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from dragoman.combination.ballots import Poll, voters
+from dragoman.combination.ballots import Poll, shares
 from dragoman.combination.fluency import Fluency
 from dragoman.combination.method import Method, Setting, weigh
 from dragoman.combination.recipe import METHODS, SINGLE, Recipe
@@ -14,6 +14,7 @@ from dragoman.combination.selection import MinimumRisk
 from dragoman.combination.verdict import Verdict, Voice
 from dragoman.errors import DragomanError, require_choice
 from dragoman.kernels.workers import Workers, chunks
+from dragoman.text.characters import is_blank
 from dragoman.text.segments import Tokeniser
 
 LONGEST_NETWORK = (
@@ -89,20 +90,19 @@ class Teller:
 
     def _voices(self, poll: Poll) -> list[Voice]:
         found = poll.flaws()
-        shares = {
-            system: self._setting.standing[system] + 1e-9 for system in voters(found, self._setting.standing)
-        }
+        weights = shares(found, self._setting.standing)
         return [
-            Voice(name, text, round(shares.get(system, 0) / (sum(shares.values()) or 1), 4), found[system])
+            Voice(name, text, round(weights.get(system, 0), 4), found[system])
             for system, (name, text) in enumerate(zip(self.recipe.systems, poll.firsts, strict=True))
         ]
 
 
 def size_of(poll: Poll) -> int:
     """The bytes of its longest first choice; 0 if there is nothing to vote on."""
-    if poll.source is not None and not poll.source.strip():
+    texts = [text for text in poll.firsts if not is_blank(text)]
+    if not texts or (poll.source is not None and is_blank(poll.source)):
         return 0
-    return len(max(map(str.strip, poll.firsts), key=len).encode(errors="replace"))
+    return len(max(texts, key=len).encode(errors="replace"))
 
 
 def cost_of(poll: Poll) -> int:
@@ -124,7 +124,7 @@ def _checked_standing(recipe: Recipe) -> list[float]:
 
 
 def _blank(poll: Poll) -> str:
-    return poll.source if poll.source is not None and not poll.source.strip() else ""
+    return poll.source if poll.source is not None and is_blank(poll.source) else ""
 
 
 def _distinct(verdicts: list[Verdict]) -> list[Verdict]:

@@ -28,7 +28,6 @@ class Grams(NamedTuple):
     hashes: Array  # of its keys, so the same in any sentence
     support: Array  # [n-gram, system]: the say of the translations that have it
     weights: Array  # the same, by their weight
-    bigrams: Array  # by position in `Words.texts`: the bigram that ends there
 
     @classmethod
     def of(cls, words: Words, sentences: Array, says: Array) -> Self:
@@ -52,9 +51,8 @@ class Grams(NamedTuple):
             hashes[level] = extend_hashes(hashes[prefixes[level]], hashes[level])
         support = np.zeros((len(keys), says.shape[1]), np.float32)
         _add_support(ending, marked.offsets, says, np.full(len(keys), ABSENT), support)
-        inner = (places > 0) & (places < np.repeat(marked.lengths - 1, marked.lengths))
         automaton = Automaton(numbering.slots, suffixes, np.array(ends))
-        return cls(automaton, prefixes, last_words, hashes, support[:, :-1], support[:, -1], ending[1, inner])
+        return cls(automaton, prefixes, last_words, hashes, support[:, :-1], support[:, -1])
 
     @property
     def lengths(self) -> Array:

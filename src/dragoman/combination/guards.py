@@ -14,34 +14,44 @@ _STEM = 4  # letters
 _FUNCTION_WORD = 3  # letters at most; such a word may come once more than in any translation
 
 
-def sound(words: Words, offsets: Array, texts: Ragged, sentences: Array) -> Array:
-    """Whether each text is made as the translations are, whose rows for each sentence start at `offsets`.
+class Guards:
+    """Passes the texts that are made as their sentence's translations are.
 
-    It has each word and each stem as often as all of them do, and no more often than one does. Its numbers
-    and placeholders are those of one translation, and so are its quotes, brackets and tags, in their order.
+    Such a text has each word and each stem as often as all of them do, and no more often than one does. Its
+    numbers and placeholders are those of one translation, and so are its quotes, brackets and tags, in order.
     """
-    kinds, owners = words.kinds, np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
-    ordered = np.array([key in ENCLOSING or bool(NAMELESS.fullmatch(key)) for key in words.keys])[
-        words.key_ids
-    ]
-    ordered |= kinds == Kind.TAG
 
-    def frames(rows: Ragged, of: Array) -> tuple[Array, Array]:
-        own = of.astype(np.uint64)
-        carried = np.where(kinds >= Kind.NUMBER, words.key_hashes[words.key_ids], 0)[rows.values]
-        sums = np.append(np.uint64(0), np.cumsum(carried))[rows.offsets]
-        return hash_rows(rows.where(ordered[rows.values])) + own, np.diff(sums) + own
+    def __init__(self, words: Words, sentences: Array) -> None:
+        kinds, self._starts = words.kinds, words.starts
+        fixed = np.array([key in ENCLOSING or bool(NAMELESS.fullmatch(key)) for key in words.keys])
+        self._ordered = fixed[words.key_ids] | (kinds == Kind.TAG)
+        self._carried = np.where(kinds >= Kind.NUMBER, words.key_hashes[words.key_ids], 0)
+        self._known_frames = self._frames(words.texts, sentences)
+        self._classes = np.arange(len(kinds), dtype=np.int32), _stems(words)
+        self._bounds = np.zeros((2, 2, len(kinds)), np.int32)
+        self._bounds[:, 0] = len(words.texts.values)
+        for classes, bounds in zip(self._classes, self._bounds, strict=True):
+            texts = words.texts.with_values(classes[words.texts.values])
+            _bound(texts, sentences, words.starts, np.zeros_like(classes), bounds)
+        self._bounds[:, 1] += (kinds == Kind.WORD) & (
+            words.key_letters.lengths[words.key_ids] <= _FUNCTION_WORD
+        )
 
-    matching = map(np.isin, frames(texts, sentences), frames(words.texts, owners))
-    verdicts = np.logical_and(*matching) & (texts.lengths > 0)
-    spare = (kinds == Kind.WORD) & (words.key_letters.lengths[words.key_ids] <= _FUNCTION_WORD)
-    for classes in (np.arange(len(kinds), dtype=np.int32), _stems(words)):
-        bounds, counts = np.zeros((2, len(kinds)), np.int32), np.zeros(len(kinds), np.int32)
-        bounds[0] = len(words.texts.values)
-        _bound(words.texts.with_values(classes[words.texts.values]), owners, words.starts, counts, bounds)
-        bounds[1] += spare
-        _check(texts.with_values(classes[texts.values]), sentences, words.starts, counts, bounds, verdicts)
-    return verdicts
+    def admit(self, texts: Ragged, sentences: Array) -> Array:
+        ordered, carried = map(np.isin, self._frames(texts, sentences), self._known_frames)
+        verdicts = ordered & carried
+        for classes, bounds in zip(self._classes, self._bounds, strict=True):
+            own = texts.with_values(classes[texts.values])
+            _check(own, sentences, self._starts, np.zeros_like(classes), bounds, verdicts)
+        return verdicts
+
+    def _frames(self, texts: Ragged, sentences: Array) -> tuple[Array, Array]:
+        """Hashes of what must keep its order, and of what must only be there."""
+        own, sums = (
+            sentences.astype(np.uint64),
+            np.append(np.uint64(0), np.cumsum(self._carried[texts.values])),
+        )
+        return hash_rows(texts.where(self._ordered[texts.values])) + own, np.diff(sums[texts.offsets]) + own
 
 
 def _stems(words: Words) -> Array:

@@ -11,7 +11,7 @@ from anyascii import anyascii
 from dragoman.combination.evidence import JOINT, Evidence
 from dragoman.combination.grams import Grams
 from dragoman.combination.linking import UNLINKED
-from dragoman.combination.marks import APOSTROPHE, QUOTES, marks_of
+from dragoman.combination.marks import APOSTROPHE, QUOTES, Line
 from dragoman.combination.method import Setting
 from dragoman.combination.voting import Vote
 from dragoman.combination.words import Words
@@ -43,7 +43,7 @@ def lexical_evidence(blocks: Iterable[tuple[Vote, References]]) -> Evidence:
     small: set[str] = set()
     lines: list[dict[str, str]] = []
     for vote, references in blocks:
-        lines += (marks_of(references.words, text) for text in range(references.words.texts.rows))
+        lines += (Line.of(references.words, text).marks() for text in range(references.words.texts.rows))
         linked.update(_linked_keys(vote))
         offered.update(map(vote.words.keys.__getitem__, vote.words.key_ids.tolist()))
         wanted.update(map(references.words.keys.__getitem__, references.words.key_ids.tolist()))

@@ -54,6 +54,7 @@ def _link(words: Words, likeness: Ragged, primaries: Array, others: Array) -> It
             posteriors.append(forward_backward(_JUMPS, facing, cells, nulls).cells)
         links = np.full(len(emitted.values), UNLINKED, np.int32)
         _keep_mutual(grids, posteriors[0], posteriors[1], links)
+        _link_leftovers(grids, np.empty(given.lengths.max(), np.bool_), links)
         yield emitted.with_values(links)
 
 
@@ -132,3 +133,31 @@ def _keep_mutual(grids: Grids, forward: Array, backward: Array, links: Array) ->
             partner = _partner(ours, theirs, width, height, word)
             if partner != UNLINKED and _partner(theirs, ours, height, width, partner) == word:
                 links[grids.emitted.offsets[pair] + word] = partner
+
+
+@kernel
+def _link_leftovers(grids: Grids, free: Array, links: Array) -> None:
+    """A word that both texts have once is linked however far it has moved, as verbs do in German."""
+    for pair in range(len(grids.offsets) - 1):
+        given, emitted, own = (
+            row(grids.given, pair),
+            row(grids.emitted, pair),
+            links[grids.emitted.offsets[pair] :],
+        )
+        free[: len(given)] = True
+        for partner in own[: len(emitted)]:
+            if partner != UNLINKED:
+                free[partner] = False
+        for word in range(len(emitted)):
+            if own[word] == UNLINKED and _only_place(emitted, emitted[word]) == word:
+                partner = _only_place(given, emitted[word])
+                own[word] = partner if partner != UNLINKED and free[partner] else UNLINKED
+
+
+@inline
+def _only_place(words: Array, word: int) -> int:
+    place, count = UNLINKED, 0
+    for position in range(len(words)):
+        if words[position] == word:
+            place, count = position, count + 1
+    return place if count == 1 else UNLINKED

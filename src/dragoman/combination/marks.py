@@ -1,60 +1,88 @@
 """Quotation marks and apostrophes, which words from several translations would else mix."""
 
-from collections.abc import Mapping
-from itertools import pairwise
-
-import numpy as np
+import re
+from collections.abc import Mapping, Sequence
 
 from dragoman.combination.words import Words
-from dragoman.kernels.ragged import Array
 from dragoman.text.characters import SPACES
 from dragoman.text.segments import Kind
 from dragoman.text.tokens import CONTEXT_KEYS
 
 APOSTROPHE = "'"
 QUOTES = dict(zip(CONTEXT_KEYS[0:4:2], CONTEXT_KEYS[1:4:2], strict=True))  # the closing key, by the opening
+_CODE = re.compile(r"""`|(?:=\s?|\w[(\[])["']|["']\s?:\s?["'\[{]""")
 
 Marks = Mapping[str, str]
 """By key: how the apostrophe is written, and each quotation mark with the space on its inner side."""
 
 
-def marked(words: Words) -> Array:
-    """By word: whether it is a quotation mark or has an apostrophe."""
-    having = np.array([key in CONTEXT_KEYS[:4] or APOSTROPHE in key for key in words.keys])
-    return (having & (words.key_kinds < Kind.NUMBER))[words.key_ids]
+class Line:
+    """A text as pieces that can be rewritten, each a token with the space before it."""
 
+    def __init__(self, words: Words, ids: Sequence[int], pieces: list[str]) -> None:
+        key_ids, self.pieces = words.key_ids[ids].tolist(), pieces
+        keys = [words.keys[key] for key in key_ids]
+        self.quotes = {at: key for at, key in enumerate(keys) if key in CONTEXT_KEYS[:4]}
+        self._elided = [
+            at
+            for at, key in enumerate(keys)
+            if APOSTROPHE in key and words.key_kinds[key_ids[at]] == Kind.WORD
+        ]
 
-def marks_of(words: Words, text: int) -> dict[str, str]:
-    """Of one text. Only quotation marks that come in pairs count."""
-    tokens, span = words.tokens, slice(*words.texts.offsets[text : text + 2])
-    keys = words.key_ids[words.texts.values[span]].tolist()
-    marks: dict[str, str] = {}
-    opened: dict[str, dict[str, str]] = {}
-    for key_id, (piece, following) in zip(
-        keys, pairwise([*tokens.piece_ids.values[span].tolist(), 0]), strict=True
-    ):
-        key = words.keys[key_id]
-        if key in QUOTES:
-            gap = tokens.pieces[following].removesuffix(tokens.texts[following])
-            opened[QUOTES[key]] = {key: tokens.texts[piece] + gap}
-        elif key in opened:
-            marks |= opened.pop(key) | {key: tokens.pieces[piece]}
-        elif APOSTROPHE in key and words.key_kinds[key_id] == Kind.WORD:
-            marks[APOSTROPHE] = "’" if "’" in tokens.texts[piece] else APOSTROPHE
-    return marks
+    @classmethod
+    def of(cls, words: Words, text: int) -> "Line":
+        span, tokens = slice(*words.texts.offsets[text : text + 2]), words.tokens
+        pieces = [tokens.pieces[piece] for piece in tokens.piece_ids.values[span].tolist()]
+        return cls(words, words.texts.values[span].tolist(), pieces)
 
+    def apostrophes(self) -> set[str]:
+        return {"’" if "’" in self.pieces[at] else APOSTROPHE for at in self._elided}
 
-def set_marks(pieces: Array, keys: Mapping[int, str], marks: Marks) -> None:
-    """Rewrites a sentence's pieces. `keys` has those of the marked words, by position."""
-    opened: dict[str, int] = {}
-    for position, key in keys.items():
-        if key in QUOTES:
-            opened[QUOTES[key]] = position
-        elif key in opened and key in marks:
-            start = opened.pop(key)
-            pieces[start] = pieces[start][:-1] + marks[keys[start]]
-            pieces[start + 1], pieces[position] = pieces[start + 1].lstrip(SPACES), marks[key]
-        elif APOSTROPHE in key and APOSTROPHE in marks:
-            pieces[position] = (
-                pieces[position].replace("’", APOSTROPHE).replace(APOSTROPHE, marks[APOSTROPHE])
-            )
+    def marks(self) -> dict[str, str]:
+        """Of quotation marks, only those count that all come in pairs."""
+        pairs = {self.quotes[at]: self._mark(at) for opening in QUOTES for at in self._paired(opening)[:2]}
+        return pairs | dict.fromkeys([APOSTROPHE] * bool(self._elided), max(self.apostrophes(), default=""))
+
+    def follow(self, model: "Line") -> None:
+        """Takes the quotation marks of a line that has them in the same order."""
+        for ours, theirs in zip(self.quotes, model.quotes, strict=True):
+            self._set_mark(ours, model._mark(theirs))
+
+    def set_apostrophes(self, mark: str) -> None:
+        for at in self._elided:
+            self.pieces[at] = self.pieces[at].replace("’", APOSTROPHE).replace(APOSTROPHE, mark)
+
+    def restyle(self, house: Marks) -> None:
+        """Marks that are the house's already stay, as they may be right where their context misleads."""
+        if not house or _CODE.search("".join(self.pieces)):
+            return
+        for opening, closing in QUOTES.items():
+            places = self._paired(opening) if opening in house and closing in house else []
+            if any(self._mark(at) not in (house[opening], house[closing]) for at in places):
+                for at in places:
+                    self._set_mark(at, house[self.quotes[at]])
+        if APOSTROPHE in house:
+            self.set_apostrophes(house[APOSTROPHE])
+
+    def _paired(self, opening: str) -> list[int]:
+        places = [at for at, key in self.quotes.items() if key in (opening, QUOTES[opening])]
+        return (
+            places
+            if [self.quotes[at] for at in places] == [opening, QUOTES[opening]] * (len(places) // 2)
+            else []
+        )
+
+    def _mark(self, at: int) -> str:
+        if self.quotes[at] not in QUOTES:
+            return self.pieces[at]
+        following = "".join(self.pieces[at + 1 : at + 2])
+        return self.pieces[at][-1] + following.removesuffix(following.lstrip(SPACES))
+
+    def _set_mark(self, at: int, mark: str) -> None:
+        if self.quotes[at] not in QUOTES:
+            self.pieces[at] = mark
+            return
+        self.pieces[at] = self.pieces[at][:-1] + mark[:1]
+        self.pieces[at + 1 : at + 2] = [
+            mark[1:] + piece.lstrip(SPACES) for piece in self.pieces[at + 1 : at + 2]
+        ]

@@ -25,6 +25,11 @@ class Setting(NamedTuple):
     evidence: Evidence = Evidence()
     tables: Tables = Tables.of(Evidence())
 
+    @property
+    def mixes_freely(self) -> bool:
+        """A model's own engines err word by word, so keeping their sentences' builds apart only costs."""
+        return self.fluency is not None
+
     def knowing(self, evidence: Evidence) -> "Setting":
         return self._replace(evidence=evidence, tables=Tables.of(evidence))
 
@@ -57,9 +62,7 @@ class Method(ABC):
     MOST_RIVALS: ClassVar[int]  # for one sentence; n-best lists are cut to fit
 
     def __init__(self, polls: Sequence[Poll], setting: Setting) -> None:
-        heeded = sum(map(bool, setting.standing))
-        self.setting = setting
-        self.ballots = Ballots.of(polls, setting.standing, max(1, self.MOST_RIVALS // heeded))
+        self.setting, self.ballots = setting, Ballots.of(polls, setting.standing, self.MOST_RIVALS)
 
     @staticmethod
     @abstractmethod

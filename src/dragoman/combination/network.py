@@ -50,6 +50,7 @@ class Networks(NamedTuple):
     """One for each primary. A network's last slot holds the sentence's boundary."""
 
     cells: Array  # [slot, translation of the sentence]: its word there, or `NOTHING`
+    positions: Array  # the same, as positions in the translations
     offsets: Array  # where each network's slots start
     pairing: Pairing
 
@@ -60,12 +61,13 @@ class Networks(NamedTuple):
         widths = Ragged.from_lengths(places_in_rows(sizes) % 2, sizes)
         _widen(pairing.others.offsets, places, np.zeros(sizes.max(), np.int64), widths)
         starts = widths.with_values(np.append(0, np.cumsum(widths.values)))
-        cells = np.full((starts.values[-1], pairing.others.lengths.max()), NOTHING, np.int32)
-        _lay_out(words.texts, pairing.others, places, starts, np.zeros((2, sizes.max()), np.int64), cells)
+        cells, positions = np.full((2, starts.values[-1], pairing.others.lengths.max()), NOTHING, np.int32)
+        scratch = np.zeros((2, sizes.max()), np.int64)
+        _lay_out(words.texts, pairing.others, places, starts, scratch, cells, positions)
         offsets = starts.values[starts.offsets]
         firsts = words.texts.values[words.texts.offsets[pairing.primaries]]
         cells[offsets[1:] - 1] = words.starts[np.searchsorted(words.starts, firsts) - 1, None]
-        return cls(cells, offsets, pairing)
+        return cls(cells, positions, offsets, pairing)
 
     def primary_paths(self) -> Ragged:
         """For each network, its primary's cells, counted through all the rows."""
@@ -75,11 +77,15 @@ class Networks(NamedTuple):
             (np.arange(len(self.cells)) * self.cells.shape[1] + columns).astype(np.int32), self.offsets
         )
 
+    def worded(self, paths: Ragged) -> Ragged:
+        """The cells of the paths that have words, up to the boundary."""
+        kept = self.cells.ravel()[paths.values] != NOTHING
+        kept[paths.offsets[1:] - 1] = False
+        return paths.where(kept)
+
     def words(self, paths: Ragged) -> Ragged:
-        """The words on paths of cells, up to the boundary."""
-        words = self.cells.ravel()[paths.values]
-        words[paths.offsets[1:] - 1] = NOTHING
-        return paths.with_values(words).where(words != NOTHING)
+        worded = self.worded(paths)
+        return worded.with_values(self.cells.ravel()[worded.values])
 
 
 def places_of(links: Ragged) -> Ragged:
@@ -145,7 +151,13 @@ def _slot_for(cells: Array, column: int, word: int, first: int, last: int) -> in
 
 @kernel
 def _lay_out(
-    texts: Ragged, others: Ragged, places: Ragged, starts: Ragged, scratch: Array, cells: Array
+    texts: Ragged,
+    others: Ragged,
+    places: Ragged,
+    starts: Ragged,
+    scratch: Array,
+    cells: Array,
+    positions: Array,
 ) -> None:
     waiting, free = scratch[0], scratch[1]
     for network in range(len(others.offsets) - 1):
@@ -159,4 +171,5 @@ def _lay_out(
                 place = where[position]
                 slot = _slot_for(cells, column, word, free[place], own[place + 1] - waiting[place])
                 cells[slot, column], free[place] = word, slot + 1
+                positions[slot, column] = texts.offsets[text] + position
                 waiting[place] -= 1

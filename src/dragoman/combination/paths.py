@@ -126,7 +126,7 @@ def _dissent(words: Array, column: int, votes: Array) -> float:
 @inline
 def _cross(problem: _Problem, space: _Space, network: int, slot: int, alive: int) -> None:
     """Adds the arcs of one slot, from each node that is alive."""
-    (cells, offsets, (_, others)), scores, first_new = problem.networks, problem.scores, space.used[0]
+    (cells, _, offsets, (_, others)), scores, first_new = problem.networks, problem.scores, space.used[0]
     first = others.values[others.offsets[network]]
     votes = scores.votes[first : first + len(row(others, network))]
     entering = scores.primaries[network] if slot == offsets[network] else 0
@@ -164,7 +164,7 @@ def _search(
     paths: Paths,
     ends: Array,
 ) -> None:
-    cells, offsets, _ = problem.networks
+    cells, _, offsets, _ = problem.networks
     for sentence in range(len(lengths)):
         space.used[0] = space.used[1] = 0
         boundary = cells[offsets[problem.firsts[sentence] + 1] - 1, 0]

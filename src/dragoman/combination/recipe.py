@@ -2,21 +2,29 @@
 
 import json
 import math
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 from dragoman.combination.evidence import Evidence
 from dragoman.combination.method import Method
-from dragoman.combination.selection import MinimumRisk, Selection
+from dragoman.combination.selection import MinimumRisk, Rescoring, Selection
 from dragoman.combination.voting import Vote
 from dragoman.errors import DragomanError
 from dragoman.formats.arrays import as_json, from_json
 from dragoman.formats.files import AnyPath, read_text
 
-METHODS: dict[str, type[Method]] = {"network": Vote, "mbr": MinimumRisk, "select": Selection}
+METHODS: dict[str, type[Method]] = {
+    "network": Vote,
+    "mbr": MinimumRisk,
+    "select": Selection,
+    "rescore": Rescoring,
+}
 SINGLE = "single"  # the first choice of the system with the highest standing
 _FORMAT = 1
+_OF_ONE = re.compile(r"(.+) of ([0-9]+)")  # as `Setting.of_each_system` names its features
 _SPREAD = 5.0  # BLEU points over which a system's standing falls by a factor of e
 _SHORTLIST = 12  # systems; more weights than theirs would fit noise
 
@@ -42,17 +50,18 @@ class Recipe(NamedTuple):
         return json.dumps(tree, ensure_ascii=False, indent=1).encode(errors="backslashreplace") + b"\n"
 
     def among(self, systems: Sequence[str]) -> "Recipe":
-        """For some of its systems, in any order."""
-        places = [self.systems.index(name) for name in systems]
-        numbers = {str(old + 1): str(new + 1) for new, old in enumerate(places)}
-        weights = {}
-        for name, weight in self.weights.items():
-            feature, of, system = name.rpartition(" of ")
-            if not of or not system.isdigit() or system in numbers:
-                weights[feature + of + numbers.get(system, system)] = weight
-        standing = [self.standing[place] for place in places]
-        standing = standing if any(standing) else [1.0] * len(places)
-        return self._replace(systems=list(systems), standing=standing, weights=weights)
+        """For other systems. Those that it has keep their weights, and the rest stand as its middle one."""
+        shared = {name: weight for name, weight in self.weights.items() if not _OF_ONE.fullmatch(name)}
+        own = {
+            f"{found[1]} of {place + 1}": self.weights[found[0]]
+            for found in filter(None, map(_OF_ONE.fullmatch, self.weights))
+            for place, system in enumerate(systems)
+            if system == self.systems[int(found[2]) - 1]
+        }
+        known = dict(zip(self.systems, self.standing, strict=True))
+        standing = [known.get(system, median(self.standing)) for system in systems]
+        standing = standing if any(standing) else [1.0] * len(systems)
+        return self._replace(systems=list(systems), standing=standing, weights=shared | own)
 
 
 def standing_by_score(scores: Sequence[float]) -> list[float]:

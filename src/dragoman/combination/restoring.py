@@ -1,34 +1,49 @@
-"""From a path's words back to text. Each is written as it mostly is after the word before it."""
+"""From a path back to text. A word is written as most of its voters have it after the word before it."""
 
 from collections import Counter
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from dragoman.combination.ballots import Ballots
 from dragoman.combination.evidence import Evidence
-from dragoman.combination.grams import Grams
-from dragoman.combination.marks import marked, marks_of, set_marks
-from dragoman.combination.network import NOTHING
+from dragoman.combination.marks import APOSTROPHE, Line
+from dragoman.combination.network import NOTHING, Networks
 from dragoman.combination.verdict import Piece, Slot
 from dragoman.combination.words import Words
-from dragoman.kernels.hashing import distinct, look_up, pair_keys
-from dragoman.kernels.ragged import Array, Ragged, heaviest, places_in_rows
+from dragoman.kernels.jit import inline, kernel
+from dragoman.kernels.ragged import Array, Ragged, heaviest, places_in_rows, row
 from dragoman.text.characters import SPACES
 from dragoman.text.segments import Segment, Span
+from dragoman.text.tokens import CONTEXT_KEYS
+
+_HOUSE_NAME = 2  # times the say of another variant, for the references' spelling of a name
+
+
+class _Uses(NamedTuple):
+    """By position in the translations."""
+
+    words: Array
+    before: Array  # the word; `NOTHING` at a translation's start
+    pieces: Array
+    says: Array
 
 
 class Restorer:
-    def __init__(self, ballots: Ballots, words: Words, grams: Grams, evidence: Evidence) -> None:
-        self._ballots, self._words, self._grams, self._evidence = ballots, words, grams, evidence
+    def __init__(self, ballots: Ballots, words: Words, networks: Networks, evidence: Evidence) -> None:
+        self._ballots, self._words, self._networks, self._evidence = ballots, words, networks, evidence
 
-    def texts(self, texts: Ragged, sentences: Array) -> list[str]:
-        leaders = heaviest(self._ballots.sentences, self._ballots.weights, sentences.max() + 1)[sentences]
+    def texts(self, paths: Ragged, sentences: Array) -> list[str]:
+        leaders = heaviest(self._ballots.sentences, self._ballots.weights, len(self._ballots.offsets))[
+            sentences
+        ]
         endings = (text[len(text.rstrip(SPACES)) :] for text in map(self._ballots.texts.__getitem__, leaders))
-        written = self._written(texts, sentences, self._donors(texts, sentences))
+        written = self._written(self._donors(paths, sentences), sentences)
         return ["".join(pieces) + ending for pieces, ending in zip(written, endings, strict=True)]
 
-    def pieces(self, texts: Ragged, sentences: Array) -> list[list[Piece]]:
-        donors, tokens = self._donors(texts, sentences), self._words.tokens
+    def pieces(self, paths: Ragged, sentences: Array) -> list[list[Piece]]:
+        donors, tokens = self._donors(paths, sentences), self._words.tokens
         owners, sizes = tokens.piece_ids.row_numbers(), np.array(list(map(len, tokens.pieces)))
         ends = np.append(0, np.cumsum(sizes[tokens.piece_ids.values]))
         ends = ends[1:] - ends[tokens.offsets[owners]]
@@ -40,64 +55,112 @@ class Restorer:
         return [
             [
                 piece(token.start, token.end, donor)
-                for token, donor in zip(Segment("", row).tokens, own, strict=True)
+                for token, donor in zip(Segment("", pieces).tokens, own, strict=True)
             ]
-            for row, own in zip(
-                self._written(texts, sentences, donors), texts.with_values(donors).lists(), strict=True
-            )
+            for pieces, own in zip(self._written(donors, sentences), donors.lists(), strict=True)
         ]
 
-    def slots(self, cells: Array, path: list[int], sentence: int) -> list[Slot]:
-        ballots, words = self._ballots, self._words
+    def slots(self, path: list[int], sentence: int) -> list[Slot]:
+        ballots, tokens, (cells, positions, *_) = self._ballots, self._words.tokens, self._networks
         rivals = slice(*ballots.offsets[sentence : sentence + 2])
-        span = slice(*words.texts.offsets[[rivals.start, rivals.stop]])
-        uses = zip(
-            words.texts.values[span].tolist(), words.tokens.piece_ids.values[span].tolist(), strict=True
-        )
-        counted = Counter((word, words.tokens.texts[piece]) for word, piece in uses).most_common()
-        spelt = {NOTHING: ""} | dict(use for use, _ in reversed(counted))
         leads = [own.argmax() if own.any() else None for own in ballots.firsts[rivals].T]
         slots = []
         for slot, column in (divmod(cell, cells.shape[1]) for cell in path[:-1]):
-            own = [spelt[word] for word in cells[slot, : rivals.stop - rivals.start].tolist()]
-            votes: dict[str, float] = {}
-            for word, weight in zip(own, ballots.weights[rivals].tolist(), strict=True):
-                votes[word] = votes.get(word, 0) + weight
-            ranked = {word: round(votes[word], 4) for word in sorted(votes, key=lambda word: -votes[word])}
-            slots.append(Slot(["" if lead is None else own[lead] for lead in leads], ranked, own[column]))
+            votes: Counter[int] = Counter()
+            spelt = {NOTHING: ""}
+            for word, position, weight in zip(
+                cells[slot].tolist(), positions[slot], ballots.weights[rivals].tolist(), strict=False
+            ):
+                votes[word] += weight
+                spelt.setdefault(word, tokens.texts[tokens.piece_ids.values[position]])
+            words = ["" if lead is None else spelt[cells[slot, lead]] for lead in leads]
+            slots.append(
+                Slot(
+                    words,
+                    {spelt[word]: round(share, 4) for word, share in votes.most_common()},
+                    spelt[cells[slot, column]],
+                )
+            )
         return slots
 
-    def _donors(self, texts: Ragged, sentences: Array) -> Array:
-        """For each word, a position in the translations. Of a name's variants, the references' wins."""
-        words, bigrams = self._words, self._grams.bigrams
-        piece_ids, preferred = words.tokens.piece_ids.values, set(self._evidence.names.values())
-        favoured = np.array([text.lower() in preferred for text in words.tokens.texts])
-        ways, firsts = distinct(pair_keys(bigrams, piece_ids))
-        votes = (
-            np.bincount(ways, np.repeat(self._ballots.weights, words.texts.lengths))
-            + favoured[piece_ids[firsts]]
+    @cached_property
+    def _uses(self) -> _Uses:
+        texts, tokens, preferred = self._words.texts, self._words.tokens, set(self._evidence.names.values())
+        favour = np.array(
+            [_HOUSE_NAME if text.lower() in preferred else 1 for text in tokens.texts], np.float32
         )
-        by_bigram = firsts[heaviest(bigrams[firsts], votes, len(self._grams.hashes))]
-        boundaries = np.repeat(words.starts[sentences], texts.lengths)
-        before = np.where(places_in_rows(texts.lengths), np.roll(texts.values, 1), boundaries)
-        return by_bigram[look_up(self._grams.automaton.slots, pair_keys(before + 1, texts.values))]
+        before = np.where(places_in_rows(texts.lengths), np.roll(texts.values, 1), NOTHING)
+        says = np.repeat(self._ballots.weights, texts.lengths) * favour[tokens.piece_ids.values]
+        return _Uses(texts.values, before, tokens.piece_ids.values, says)
 
-    def _written(self, texts: Ragged, sentences: Array, donors: Array) -> list[list[str]]:
-        words, special = self._words, marked(self._words)[texts.values]
-        pieces = np.array(words.tokens.pieces, object)[words.tokens.piece_ids.values[donors]]
-        for text in np.unique(texts.row_numbers()[special]).tolist():
-            span = slice(*texts.offsets[text : text + 2])
-            keys = {
-                at: words.keys[words.key_ids[texts.values[span][at]]]
-                for at in np.flatnonzero(special[span]).tolist()
-            }
-            set_marks(pieces[span], keys, self._marks(sentences[text]))
-        return texts.with_values(pieces).lists()
+    def _donors(self, paths: Ragged, sentences: Array) -> Ragged:
+        """For each word of the paths, a position in the translations."""
+        worded = self._networks.worded(paths)
+        spans = self._words.texts.offsets[self._ballots.offsets]
+        donors = np.empty_like(worded.values)
+        _choose_donors(self._networks, self._uses, worded, spans[sentences], donors)
+        return worded.with_values(donors)
 
-    def _marks(self, sentence: int) -> dict[str, str]:
-        """The references', or else those of the weightiest translation that has them."""
-        marks: dict[str, str] = {}
-        rivals = range(*self._ballots.offsets[sentence : sentence + 2])
-        for text in sorted(rivals, key=lambda text: (self._ballots.weights[text], -text)):
-            marks |= marks_of(self._words, text)
-        return marks | dict(self._evidence.marks)
+    def _written(self, donors: Ragged, sentences: Array) -> list[list[str]]:
+        words, tokens = self._words, self._words.tokens
+        ids = donors.with_values(words.texts.values[donors.values])
+        written = donors.with_values(
+            np.array(tokens.pieces, object)[tokens.piece_ids.values[donors.values]]
+        ).lists()
+        marked = np.array([key in CONTEXT_KEYS[:4] or APOSTROPHE in key for key in words.keys])
+        for text in np.unique(ids.row_numbers()[marked[words.key_ids[ids.values]]]).tolist():
+            self._set_marks(
+                Line(words, ids.values[slice(*ids.offsets[text : text + 2])].tolist(), written[text]),
+                sentences[text],
+            )
+        return written
+
+    def _set_marks(self, line: Line, sentence: int) -> None:
+        """As in the weightiest translation that has the same, and then in the references' style."""
+        rivals = sorted(
+            range(*self._ballots.offsets[sentence : sentence + 2]),
+            key=lambda text: -self._ballots.weights[text],
+        )
+        if line.quotes or len(line.apostrophes()) > 1:
+            models = (Line.of(self._words, text) for text in rivals)
+            model = next(
+                (own for own in models if list(own.quotes.values()) == list(line.quotes.values())), line
+            )
+            line.follow(model)
+            if len(marks := model.apostrophes()) == 1:
+                line.set_apostrophes(marks.pop())
+        line.restyle(self._evidence.marks)
+
+
+@inline
+def _likeliest(uses: _Uses, positions: Array, word: int, before: int) -> int:
+    """Of the uses in a slot that have the word after `before`, one whose spelling and space have most say."""
+    best, most = NOTHING, -1.0
+    for position in positions:
+        if position != NOTHING and uses.words[position] == word and uses.before[position] == before:
+            say = 0.0
+            for other in positions:
+                if (
+                    other != NOTHING
+                    and uses.pieces[other] == uses.pieces[position]
+                    and uses.before[other] == before
+                ):
+                    say += uses.says[other]
+            if say > most:
+                best, most = position, say
+    return best
+
+
+@kernel
+def _choose_donors(networks: Networks, uses: _Uses, paths: Ragged, starts: Array, donors: Array) -> None:
+    width = networks.cells.shape[1]
+    for path, start in enumerate(starts):
+        before = NOTHING
+        for step, cell in enumerate(row(paths, path)):
+            word = networks.cells[cell // width, cell % width]
+            donor = _likeliest(uses, networks.positions[cell // width], word, before)
+            if donor == NOTHING:  # the two words are neighbours only elsewhere in the sentence
+                donor = start
+                while uses.words[donor] != word or uses.before[donor] != before:
+                    donor += 1
+            donors[paths.offsets[path] + step], before = donor, word

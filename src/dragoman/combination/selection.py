@@ -92,3 +92,13 @@ class Selection(MinimumRisk):
                 else []
             ),
         ]
+
+
+class Rescoring(Selection):
+    """Chooses from the first system's n-best list, by agreement with the others (Crego et al. 2009)."""
+
+    def listed(self, vector: Array) -> Listed:
+        own, sentences = self.ballots.listed[:, 0] > 0, self.ballots.sentences
+        return (
+            super().listed(vector).take(np.flatnonzero(own | (np.bincount(sentences, own) == 0)[sentences]))
+        )

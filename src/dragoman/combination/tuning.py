@@ -1,7 +1,6 @@
 """Tunes each method on a dev set, and tells by cross-validation which is worth using."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import pairwise, starmap
 from typing import ClassVar, NamedTuple
 
@@ -23,6 +22,7 @@ from dragoman.metrics.batch import Encoded
 from dragoman.metrics.caveats import looks_unspaced
 from dragoman.metrics.significance import chance_of_no_gain
 from dragoman.progress import Progress
+from dragoman.text.characters import is_blank
 from dragoman.text.segments import Tokeniser
 from dragoman.tune.tuner import Candidates, Weights, tune
 
@@ -44,7 +44,7 @@ class DevSet(NamedTuple):
                 row
                 for row, poll in enumerate(self.polls)
                 if 0 < size_of(poll) <= LONGEST_NETWORK
-                and all(lines[row].strip() for lines in self.references)
+                and not any(is_blank(lines[row]) for lines in self.references)
             ]
         )
 
@@ -74,6 +74,7 @@ class Tuner:
     ) -> None:
         self._systems, self._workers = list(systems), workers
         self._trials: dict[str, Trial] = {}
+        self._language = tokeniser.language
         if not tokeniser.language and looks_unspaced(dev.references[0]):
             tokeniser = tokeniser._replace(language=_BY_CHARACTERS)
         firsts = zip(*(poll.firsts for poll in dev.polls), strict=True)
@@ -91,9 +92,7 @@ class Tuner:
 
     def recipe(self, method: str) -> Recipe:
         """Tuned on the whole dev set, with the scores of the methods tried so far."""
-        recipe = Recipe(
-            method, self._systems, list(self._setting.standing), language=self._setting.tokeniser.language
-        )
+        recipe = Recipe(method, self._systems, list(self._setting.standing), language=self._language)
         if method != SINGLE:
             trial = self.trial(method)
             weights = {name: round(weight, 4) for name, weight in trial.tuned(range(BLOCKS)).items()}
@@ -151,19 +150,17 @@ class Trial:
         return Evidence()
 
     def _prepare(self, method: type[Method]) -> Sequence[Method]:
-        return list(self._workers.stream(lambda block: method(block.polls, self._setting), self._blocks))
+        prepared = list(self._workers.stream(lambda block: method(block.polls, self._setting), self._blocks))
+        self._of_translations = [
+            block.take(own.ballots.sentences.tolist()).statistics(
+                own.ballots.texts, self._setting.tokeniser.language
+            )
+            for block, own in zip(self._blocks, prepared, strict=True)
+        ]
+        return prepared
 
     def _statistics(self, block: int, listed: Listed) -> Array:
-        return self._of_translations[block]
-
-    @cached_property
-    def _of_translations(self) -> list[Array]:
-        return [
-            block.take(method.ballots.sentences.tolist()).statistics(
-                method.ballots.texts, self._setting.tokeniser.language
-            )
-            for block, method in zip(self._blocks, self._prepared, strict=True)
-        ]
+        return self._of_translations[block][listed.labels.values]
 
 
 class _NetworkTrial(Trial):

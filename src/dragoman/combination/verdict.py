@@ -13,6 +13,7 @@ class Voice(NamedTuple):
     text: str  # its first choice
     weight: float  # 0 if it abstains
     flaws: Sequence[str]
+    pivot: str = ""  # the text in between, if it went through a pivot language
 
 
 class Slot(NamedTuple):

@@ -14,6 +14,7 @@ from dragoman.text.segments import Kind, Tokeniser
 from dragoman.text.tokens import Tokens
 
 BOUNDARY = "<>"  # the key before and after each text; no token is written so
+_CARRIED = int(Kind.NUMBER)  # a plain number compares faster
 
 
 class Words(NamedTuple):
@@ -75,14 +76,15 @@ def key_hashes(keys: Sequence[str]) -> Array:
 def _keys(tokens: Tokens, names: Mapping[str, str]) -> tuple[list[str], Array, Array]:
     """The distinct keys, their kinds, and each position's. Numbers and placeholders stay as written."""
     forms, firsts = distinct(pair_keys(tokens.piece_ids.values, tokens.key_ids))
-    kinds, numbers = tokens.key_kinds[tokens.key_ids[firsts]], defaultdict(count(1).__next__, {BOUNDARY: 0})
+    kinds, pieces = (
+        tokens.key_kinds[tokens.key_ids[firsts]].tolist(),
+        tokens.piece_ids.values[firsts].tolist(),
+    )
+    numbers = defaultdict(count(1).__next__, {(BOUNDARY, int(Kind.MARK)): 0})
     ids = np.empty(len(firsts), np.int32)
-    described = tokens.piece_ids.values[firsts].tolist(), tokens.key_ids[firsts].tolist()
-    for form, (piece, key, carried) in enumerate(
-        zip(*described, (kinds >= Kind.NUMBER).tolist(), strict=True)
+    for form, (piece, key, kind) in enumerate(
+        zip(pieces, tokens.key_ids[firsts].tolist(), kinds, strict=True)
     ):
-        folded = tokens.texts[piece] if carried else tokens.keys[key].lower()
-        ids[form] = numbers[names.get(folded, folded)]
-    key_kinds = np.full(len(numbers), Kind.MARK, np.uint8)
-    key_kinds[ids] = kinds
-    return list(numbers), key_kinds, ids[forms]
+        folded = tokens.texts[piece] if kind >= _CARRIED else tokens.keys[key].lower()
+        ids[form] = numbers[names.get(folded, folded), kind]
+    return [key for key, _ in numbers], np.array([kind for _, kind in numbers], np.uint8), ids[forms]

@@ -22,7 +22,7 @@ def cut_dev_set(
 
     Units that differ from a dev unit only in digits, punctuation and case, in any language, are kept out too.
     """
-    outlines, ranks, eligible = _ranked(columns, units)
+    _, ranks, eligible = _ranked(columns, units)
     chosen = np.zeros(units, np.bool_)
     for source, target in pairs:
         shared = np.intersect1d(columns[source].units, columns[target].units, assume_unique=True)
@@ -30,11 +30,15 @@ def cut_dev_set(
         shared = shared[np.unique(ranks[shared], return_index=True)[1]]
         size = usual_size(len(shared))
         chosen[shared[: size if size >= fewest else 0]] = True
-    withheld = chosen.copy()
-    for language, column in columns.items():
-        taken = outlines[language][chosen[column.units]]
-        withheld[column.units] |= np.isin(outlines[language], taken[taken != EMPTY_HASH])
-    return chosen, withheld
+    return chosen, np.logical_or.reduce([twins_of(column, chosen) for column in columns.values()])
+
+
+def twins_of(column: Column, chosen: Array) -> Array:
+    """By unit: whether it is chosen, or its text in this column has the letters of one that is."""
+    outlines, found = _outlines(column.texts), chosen.copy()
+    taken = outlines[chosen[column.units]]
+    found[column.units] |= np.isin(outlines, taken[taken != EMPTY_HASH])
+    return found
 
 
 def split(columns: Mapping[str, Column], units: int, dev: int, test: int) -> Array:

@@ -1,7 +1,10 @@
 """Finds stretches where one side has lost or gained lines, from the lengths alone."""
 
+from collections.abc import Mapping, Sequence
+
 import numpy as np
 
+from dragoman.errors import DragomanError
 from dragoman.kernels.ragged import Array
 
 _WINDOW = 50  # pairs
@@ -34,6 +37,18 @@ def out_of_step(source_lengths: Array, target_lengths: Array) -> Array:
         stretches = np.cumsum(~better)
         found |= better & np.isin(stretches, stretches[1:][sure[1:] & sure[:-1]])
     return np.pad(found.repeat(_WINDOW), (0, pairs % _WINDOW), "edge")
+
+
+def require_in_step(texts: Mapping[str, Sequence[str]]) -> None:
+    """Of equally long lists that should say the same line by line."""
+    first, *others = texts
+    if len(texts[first]) < 2 * _WINDOW:
+        return
+    lengths = {name: np.fromiter(map(len, lines), np.int64) for name, lines in texts.items()}
+    for name in others:
+        if (shifted := out_of_step(lengths[first], lengths[name])).any():
+            cause = f"{first} and {name} are out of step from about line {shifted.argmax() + 1:,}"
+            raise DragomanError(f"{cause}; one has lost or gained a line, so put that right")
 
 
 def _standardised(values: Array, windows: int) -> Array:

@@ -5,18 +5,24 @@ from typing import Self
 
 from dragoman.combination.ballots import Hypothesis, Poll
 from dragoman.combination.counting import Teller
-from dragoman.combination.recipe import Recipe, standing_by_score
+from dragoman.combination.recipe import SINGLE, Recipe, standing_by_score
 from dragoman.combination.verdict import Verdict
 from dragoman.engines.base import Engine, Link, Request, Translation, overlap
+from dragoman.text.characters import is_blank
 from dragoman.text.segments import Tokeniser
 
-DEPTH = 10  # translations asked of each engine. Its runners-up show where it is unsure.
+# Translations to ask for, since an engine's runners-up show where it is unsure.
+_IN_ALL, _FEWEST_EACH, _RESCORED = 24, 4, 50
 
 
 class ConsensusEngine:
-    """The voters are the systems of the teller's recipe. One that fails or has nothing to say abstains."""
+    """The voters are the systems of the teller's recipe. One that fails or has nothing to say abstains.
 
-    def __init__(self, voters: Mapping[str, Engine], teller: Teller) -> None:
+    If none has anything but failures to report, the result is blank, and its notes say why.
+    """
+
+    def __init__(self, voters: Mapping[str, Engine], teller: Teller, name: str = "") -> None:
+        self._name = f"{name} consensus".strip()
         self._voters, self._teller = {name: voters[name] for name in teller.recipe.systems}, teller
 
     @classmethod
@@ -25,27 +31,25 @@ class ConsensusEngine:
         return cls(voters, Teller(untuned_recipe(method, list(voters), []), Tokeniser(target)))
 
     def translate(self, requests: Sequence[Request]) -> list[list[Translation]]:
-        asked = [request._replace(n_best=max(request.n_best, DEPTH)) for request in requests]
-        answers = list(zip(*(_ask(name, voter, asked) for name, voter in self._voters.items()), strict=True))
-        polls = [poll_of(request, own) for request, own in zip(requests, answers, strict=True)]
-        most, explain = (
-            max(request.n_best for request in requests),
-            any(request.explain for request in requests),
+        deep = zip(self._voters.items(), depths(self._teller.recipe.method, len(self._voters)), strict=True)
+        asked = (
+            _ask(name, voter, [r._replace(n_best=depth) for r in requests]) for (name, voter), depth in deep
         )
+        answers = list(zip(*asked, strict=True))
+        polls, most = list(map(poll_of, requests, answers)), max((r.n_best for r in requests), default=1)
+        counted = self._teller.count(polls, most, any(request.explain for request in requests))
         return [
             [self._translation(verdict, own, request) for verdict in verdicts[: request.n_best]]
-            if any(poll.firsts) or not request.segment.pieces
+            if any(own)
             else []
-            for request, own, poll, verdicts in zip(
-                requests, answers, polls, self._teller.count(polls, most, explain), strict=True
-            )
+            for request, own, verdicts in zip(requests, answers, counted, strict=True)
         ]
 
     def _translation(
         self, verdict: Verdict, answers: Sequence[list[Translation]], request: Request
     ) -> Translation:
         notes = [note for listed in answers for translation in listed[:1] for note in translation.notes]
-        plain = Translation(verdict.text, verdict.score, f"consensus ({verdict.method})", notes=notes)
+        plain = Translation(verdict.text, verdict.score, f"{self._name} ({verdict.method})", notes=notes)
         if not request.explain:
             return plain
         offered = {
@@ -58,10 +62,11 @@ class ConsensusEngine:
             for link in offered[piece.donor].links
             if overlap(link.target, piece.donor_span)
         ]
+        pivots = (listed[0].legs[0].text if listed and listed[0].legs else "" for listed in answers)
         return plain._replace(
             links=list(dict.fromkeys(links)),
             features=verdict.features,
-            voices=verdict.voices,
+            voices=[voice._replace(pivot=pivot) for voice, pivot in zip(verdict.voices, pivots, strict=True)],
             slots=verdict.slots,
         )
 
@@ -73,9 +78,19 @@ def untuned_recipe(method: str, voters: Sequence[str], dev_scores: Sequence[floa
     return Recipe(method, list(voters), standing)
 
 
+def depths(method: str, voters: int) -> list[int]:
+    """How many translations to ask of each."""
+    if method == "rescore":
+        return [_RESCORED] + [1] * (voters - 1)
+    return [1 if method == SINGLE else max(_FEWEST_EACH, _IN_ALL // voters)] * voters
+
+
 def poll_of(request: Request, answers: Sequence[Sequence[Translation]]) -> Poll:
+    """Where only other sources have the text, there is no source to check by."""
+    source = request.segment.text
+    checked = not is_blank(source) or all(map(is_blank, request.others.values()))
     return Poll(
-        [[Hypothesis(t.text, t.score) for t in listed[:DEPTH]] for listed in answers], request.segment.text
+        [[Hypothesis(t.text, t.score) for t in listed] for listed in answers], source if checked else None
     )
 
 

@@ -3,9 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from dragoman.engines.base import Engine, Request, Translation, among
-from dragoman.engines.consensus import DEPTH
 from dragoman.engines.phrase.engine import PhraseEngine
-from dragoman.engines.phrase.guides import OtherOptions, OtherTranslations
+from dragoman.engines.phrase.guides import DRAWS, OtherOptions, OtherTranslations
 from dragoman.engines.phrase.parts import Parts
 from dragoman.search.chart import MOST_LANGUAGE_MODELS
 from dragoman.text.segments import Tokeniser
@@ -26,7 +25,9 @@ class FromLanguage:
         results = among(turned, lambda request: bool(request.segment.pieces), self._engine.translate)
         # Spans in another text would mean nothing to the caller.
         return [
-            listed if request.source == language else [t._replace(links=(), phrases=()) for t in listed]
+            listed
+            if request.source == language
+            else [t._replace(links=(), phrases=(), engine=f"{t.engine} from {language}") for t in listed]
             for request, listed in zip(requests, results, strict=True)
         ]
 
@@ -71,7 +72,7 @@ class GuidedEngine:
             }
             guide = OtherOptions(texts)
         else:
-            deep = [request._replace(n_best=DEPTH, explain=False) for request in requests]
+            deep = [request._replace(n_best=DRAWS, explain=False) for request in requests]
             voters = {
                 tag: FromLanguage(engine.parts.source.tokeniser, engine)
                 for tag, engine in self._others.items()

@@ -8,6 +8,8 @@ import numpy as np
 from dragoman.engines.base import Engine, Link, Request, Translation, overlap
 from dragoman.text.segments import Tokeniser
 
+_FIRST_WEIGHT = 4  # the second engine scores a pivot text higher for being easy, not for being right
+
 
 class PivotEngine:
     """The second engine translates each of the first's best `width` translations."""
@@ -46,14 +48,15 @@ class PivotEngine:
 
     def _chained(self, middle: Translation, end: Translation, explain: bool) -> Translation:
         name, notes = f"via:{self._pivot.language}", (*middle.notes, *end.notes)
+        score = _FIRST_WEIGHT * middle.score + end.score
         if not explain:
-            return Translation(end.text, middle.score + end.score, name, notes=notes)
+            return Translation(end.text, score, name, notes=notes)
         links = (
             Link(a.source, b.target) for a in middle.links for b in end.links if overlap(a.target, b.source)
         )
         return Translation(
             end.text,
-            middle.score + end.score,
+            score,
             name,
             list(dict.fromkeys(links)),
             notes=notes,

@@ -16,8 +16,16 @@ from dragoman.memory.store import Memory
 from dragoman.model import stages
 from dragoman.model.folder import is_model, open_generation
 from dragoman.model.model import Model
-from dragoman.model.sources import Inputs, Pair, choose_pairs, columns_of, languages_of, open_source
-from dragoman.model.training import usable_rows
+from dragoman.model.sources import (
+    Inputs,
+    Pair,
+    choose_pairs,
+    columns_of,
+    languages_of,
+    no_usable_segment,
+    open_source,
+)
+from dragoman.model.trainer import usable_rows
 from dragoman.text.languages import family, resolve
 
 
@@ -71,21 +79,17 @@ def _of_inputs(inputs: Inputs, source: str | None, target: str | None, workers: 
     pair = _choose(pairs, source, target)
     columns, nothing = columns_of(memory, pair), Ragged.from_strings([])
     if not len(columns[pair[0]].shared_rows(columns[pair[1]])[0]):
-        raise _no_segments(pair)
+        raise no_usable_segment(pair)
     with progress.stage("Tokenising"):
         texts = {tag: stages.text(tag, "", columns[tag].texts, nothing, progress) for tag in pair}
     rows = usable_rows(memory, columns, texts, pair, progress)
     if not len(units := columns[pair[0]].units[rows[pair[0]]]):
-        raise _no_segments(pair)
+        raise no_usable_segment(pair)
     with progress.stage("Aligning"):
         alignment = stages.alignment(
             {tag: stages.Half(texts[tag], rows[tag]) for tag in pair}, units, workers
         )
     return AlignedPair(pair, memory, columns, texts, alignment)
-
-
-def _no_segments(pair: Pair) -> DragomanError:
-    return DragomanError(f"no usable segment has both {pair[0]} and {pair[1]}; add translations between them")
 
 
 def _choose(pairs: list[Pair], source: str | None, target: str | None) -> Pair:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from dragoman.engines.phrase.table import PhraseTable
-from dragoman.errors import DragomanError, require_choice
+from dragoman.errors import DragomanError
 from dragoman.kernels.workers import Workers
 from dragoman.memory.store import Memory
 from dragoman.model import bridge_stages, engine_stages, stages
@@ -17,8 +17,6 @@ from dragoman.model.manifest import DEFAULT_ENGINE, PairEntry
 from dragoman.model.pair_training import Language, PairTrainer
 from dragoman.model.sources import columns_of
 from dragoman.text.segments import Segment
-
-WAYS = ("table", "data")
 
 
 def bridge(
@@ -33,9 +31,11 @@ def bridge(
     workers: Workers,
 ) -> PairEntry:
     """The library has both legs: source to `via`, and `via` to target."""
-    require_choice("bridge", way, WAYS)
-    label, ends = f"{way}:{via}", (_language(library, source), _language(library, target))
-    trainer = PairTrainer(f"{source}-{target} by {label}", *ends, dev, effort, draft, workers)
+    label, (one, other) = (
+        f"{way}:{via}",
+        (Language.of(draft, tag, library.manifest.languages[tag]) for tag in (source, target)),
+    )
+    trainer = PairTrainer(f"{source}-{target} by {label}", one, other, dev, effort, draft, workers)
     pair = (_by_table if way == "table" else _by_data)(trainer, via, library)
     legs = library.pairs[source, via], library.pairs[via, target]
     return pair._replace(bridge=label, segments=min(leg.segments for leg in legs))
@@ -98,7 +98,7 @@ def _translate(
     via, languages = pair.source, library.manifest.languages
     column = columns_of(library.files[library.manifest.memory].read(Memory), list(languages))[via]
     lines = column.texts.take(np.searchsorted(column.units, aligned.units))
-    trust = _language(library, via).text.value.trust[aligned.rows[via]]
+    trust = library.files[languages[via].text].read(stages.Text).trust[aligned.rows[via]]
     return trainer.draft.stage(
         f"Generating {pair.target} for {trainer.name}",
         [pair.tables, pair.engines[DEFAULT_ENGINE], languages[pair.target].lms, lines, trust],
@@ -108,12 +108,6 @@ def _translate(
         trust,
         trainer.workers,
     )
-
-
-def _language(library: Library, tag: str) -> Language:
-    entry = library.manifest.languages[tag]
-    lms = Stored(entry.lms, library.language_models(tag)) if entry.lms else None
-    return Language(tag, Stored(entry.text, library.files[entry.text].read(stages.Text)), lms)
 
 
 def _tables(library: Library, pair: PairEntry) -> dict[str, PhraseTable]:

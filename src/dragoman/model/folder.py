@@ -67,25 +67,48 @@ class Draft:
 
     def __init__(self, folder: Path, progress: Progress) -> None:
         self.folder, self._progress = folder, progress
-        self._used: set[str] = set()
-        self.reused = 0
+        self.made: set[str] = set()
+        self.found: set[str] = set()  # the stages that were there already
+
+    @property
+    def reused(self) -> int:
+        return len(self.found - self.made)
 
     def stage(
         self, title: str, inputs: object, function: Callable[..., Value], *arguments: object
     ) -> Stored[Value]:
         """The function's result, from an earlier run if that had the same `inputs` and the same code."""
         key = digest([fingerprint(function.__module__), function.__name__, inputs])
-        path = self.folder / _STAGES / f"{function.__name__.replace('_', '-')}-{key}.arrays"
-        kind = get_type_hints(function)["return"]
-        earlier = path.name not in self._used
-        self._used.add(path.name)
+        name, kind = f"{function.__name__.replace('_', '-')}-{key}.arrays", get_type_hints(function)["return"]
         with suppress(DragomanError):  # missing or damaged
-            value = ArrayFile(path).read(kind)
-            self.reused += earlier
-            return Stored(path.name, value)
+            stored = Stored(name, self.read(name, kind))
+            self.found.add(name)
+            return stored
         with self._progress.stage(title):
-            save(path, function(*arguments))
-        return Stored(path.name, ArrayFile(path).read(kind))
+            save(self.folder / _STAGES / name, function(*arguments))
+        self.made.add(name)
+        return Stored(name, self.read(name, kind))
+
+    def keep(self, title: str, value: object) -> str:
+        """Stores a value that is quick to make, and returns its file, which is named by its content."""
+        name = f"{title}-{digest(value)}.arrays"
+        with suppress(DragomanError):  # missing or damaged
+            ArrayFile(self.folder / _STAGES / name)
+            return name
+        save(self.folder / _STAGES / name, value)
+        return name
+
+    def read(self, file: str, kind: type[Value]) -> Value:
+        return ArrayFile(self.folder / _STAGES / file).read(kind)
+
+    def adopt(self, made: set[str], found: set[str]) -> None:
+        """Takes over the stages that a worker has used."""
+        self.made |= made
+        self.found |= found
+
+    def spare_all_but(self, files: set[str]) -> None:
+        """Keeps the stages that are there through `publish`, for a run that only adds to the model."""
+        self.found |= {path.name for path in (self.folder / _STAGES).glob("*.arrays")} - files
 
     def publish(self, manifest: Manifest) -> None:
         """Makes the generation current, and deletes what it did not use."""
@@ -93,7 +116,7 @@ class Draft:
         name = f"generation-{digest(tree)}.json"
         _write(self.folder / _STAGES / name, tree)
         _write(self.folder / _POINTER, {"format": FORMAT, "generation": name})
-        kept = {name, *self._used, *manifest.files()}
+        kept = {name, *self.made, *self.found, *manifest.files()}
         for path in [*(self.folder / _STAGES).iterdir(), *self.folder.glob(f".{_POINTER}.*.tmp")]:
             if path.name not in kept and _OUR_FILE.fullmatch(path.name):
                 with suppress(PermissionError):  # Windows, while a reader has it mapped; the next run will

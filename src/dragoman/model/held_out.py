@@ -1,6 +1,6 @@
 """The dev set in all its languages, kept with the model for tuning whatever joins several engines."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,9 +8,21 @@ import numpy as np
 from dragoman.corpus.columns import Column
 from dragoman.kernels.hashing import hash_rows
 from dragoman.kernels.ragged import Array
+from dragoman.text.characters import is_blank
 
 _MOST_LINES = 1000
 _LONGEST = 1500  # bytes; a longer segment would take much of the time and tell little
+
+
+class Columns(NamedTuple):
+    """One language's text."""
+
+    training: Column
+    dev: Column
+
+    def learnt(self) -> Array:
+        """By row of the dev set: whether its text is in the training data too."""
+        return np.isin(hash_rows(self.dev.texts), hash_rows(self.training.texts))
 
 
 class HeldOut(NamedTuple):
@@ -34,18 +46,14 @@ class HeldOut(NamedTuple):
             for tag in (*sources, target)
         }
         written = [
-            row for row, own in enumerate(zip(*texts.values(), strict=True)) if all(map(str.strip, own))
+            row for row, own in enumerate(zip(*texts.values(), strict=True)) if not any(map(is_blank, own))
         ]
         return {tag: [own[row] for row in written] for tag, own in texts.items()}
 
 
-def held_out(dev: Mapping[str, Column], training: Mapping[str, Column]) -> HeldOut:
-    columns = {
-        tag: column.take(np.flatnonzero((column.texts.lengths > 0) & (column.texts.lengths <= _LONGEST)))
-        for tag, column in dev.items()
-    }
-    learnt = {
-        tag: column.units[np.isin(hash_rows(column.texts), hash_rows(training[tag].texts))]
-        for tag, column in columns.items()
-    }
-    return HeldOut(columns, learnt)
+def held_out(languages: Iterable[tuple[str, Columns]]) -> HeldOut:
+    kept = HeldOut({}, {})
+    for tag, columns in languages:
+        kept.columns[tag] = columns.dev.take(np.flatnonzero(columns.dev.texts.lengths <= _LONGEST))
+        kept.learnt[tag] = columns.dev.units[columns.learnt()]
+    return kept

@@ -24,6 +24,7 @@ from dragoman.lm.automaton import LanguageModel
 from dragoman.model.folder import Generation
 from dragoman.model.manifest import DEFAULT_ENGINE, PairEntry
 from dragoman.model.residence import DEFAULT_MEMORY, Residence, Resident
+from dragoman.model.routes import Matrix
 from dragoman.text.orthography import Orthography
 from dragoman.text.segments import Tokeniser
 
@@ -47,6 +48,7 @@ class Library:
     def __init__(self, path: Path, generation: Generation, memory: float = DEFAULT_MEMORY) -> None:
         self.path, (self.manifest, self.files) = path, generation
         self.pairs = {(pair.source, pair.target): pair for pair in self.manifest.pairs}
+        self.matrix = Matrix(self.manifest)
         self.bridges = {(pair.source, pair.target, pair.bridge): pair for pair in self.manifest.bridges}
         self.orthography: Callable[[str], Orthography] = cache(self._orthography)
         self.language_models: Callable[[str], dict[str, LanguageModel]] = cache(self._language_models)

@@ -78,7 +78,7 @@ class Manifest(NamedTuple):
     dev: str = ""  # a file of `HeldOut`, if the model has one
     cut: str = ""  # a file of `Cut`, if the dev set was cut from the memory
     hubs: Sequence[str] = ()  # the languages that the matrix was built around
-    pivots: Sequence[str] = ()  # those that `auto` may go through; any if there are none
+    barred: Sequence[str] = ()  # the languages that `auto` does not go through
     bridges: Sequence[PairEntry] = ()
     routes: Sequence[RouteEntry] = ()
     multi_source: Sequence[MultiSourceEntry] = ()

@@ -8,7 +8,7 @@ import numpy as np
 from dragoman.combination.recipe import METHODS, SINGLE
 from dragoman.combination.tuning import BLOCKS, DevSet, Tuner, blocks_of
 from dragoman.engines.base import Engine, Request
-from dragoman.engines.consensus import DEPTH, ConsensusEngine, poll_of, untuned_recipe
+from dragoman.engines.consensus import ConsensusEngine, depths, poll_of, untuned_recipe
 from dragoman.engines.multi_source import GUIDED_METHODS, FromLanguage, GuidedEngine, OrElse
 from dragoman.engines.phrase import tuning
 from dragoman.engines.running import translate_in_chunks
@@ -17,6 +17,7 @@ from dragoman.kernels.workers import Workers
 from dragoman.metrics.scoring import score
 from dragoman.model.library import Library, Packed
 from dragoman.model.manifest import MultiSourceEntry
+from dragoman.model.routing import Kinds
 from dragoman.tune.tuner import Weights
 
 _VOTING_METHODS = ("network", "select")
@@ -39,7 +40,7 @@ def multi_source(library: Library, lines: Mapping[str, list[str]], workers: Work
     )
     requests = [Request(leader.segment(row.pop(sources[0])), sources[0], target, others=row) for row in rows]
     workers.progress.expect(2 + len(GUIDED_METHODS))
-    deep = [request._replace(n_best=DEPTH) for request in requests]
+    deep = [request._replace(n_best=depths("network", len(sources))[0]) for request in requests]
     voters = _voters(library, {source: library.engine(source, target) for source in sources})
     answers = zip(*(list(translate_in_chunks(voter, deep, quiet)) for voter in voters.values()), strict=True)
     dev = DevSet(list(map(poll_of, requests, answers)), [lines[target]]).usable()
@@ -63,25 +64,35 @@ def open_multi_source(
     engines: Mapping[str, Engine],
     target: str,
     method: str | None,
-    kind: str | None,
-    guess: bool,
+    kinds: Kinds,
+    direct: bool,
 ) -> Engine:
-    """`engines` has each source's, the requests' own first. Some of a tuned set take that set's weights."""
+    """`engines` has each source's, the requests' own first. Some of a tuned set take that set's weights.
+
+    `direct` is whether they are the pairs' own engines, where there are such.
+    """
     entry = _entry(library, list(engines), target)
-    method = method or (entry.method if entry and set(entry.sources) == set(engines) else "network")
+    as_tuned = entry and set(entry.sources) == set(engines) and direct and kinds.names == Kinds().names
+    method = method or (entry.method if entry and as_tuned else "network")
     require_choice("multi-source method", method, [*METHODS, *GUIDED_METHODS, SINGLE])
     tunings = library.files[entry.file].read(Tunings) if entry else Tunings({}, {}, {})
     if method in GUIDED_METHODS:
-        if lacking := [source for source in engines if (source, target) not in library.pairs]:
+        if (
+            not direct
+            or len(kinds.names) > 1
+            or any((source, target) not in library.pairs for source in engines)
+        ):
             raise DragomanError(
-                f"{method} decoding needs a direct engine from {lacking[0]}; use network", library.path
+                f"{method} decoding takes one direct engine for each source; use network", library.path
             )
         leader = entry.sources[0] if entry and entry.sources[0] in engines else next(iter(engines))
-        weights = tunings.guided[method] if entry and set(entry.sources) == set(engines) else {}
-        guided = _guided(library, method, [leader, *sorted(engines.keys() - {leader})], target, kind, guess)(
-            weights
+        guided = _guided(library, method, [leader, *sorted(engines.keys() - {leader})], target, kinds)
+        led = FromLanguage(library.tokeniser(leader), guided(tunings.guided[method] if as_tuned else {}))
+        legs = (library.pairs[source, target] for source in engines)
+        return OrElse(
+            library.within_memory(led, *legs),
+            open_multi_source(library, engines, target, "network", kinds, direct),
         )
-        return OrElse(FromLanguage(library.tokeniser(leader), guided), next(iter(engines.values())))
     voters = _voters(library, dict(sorted(engines.items())))
     if method in tunings.recipes:
         recipe = tunings.recipes[method].recipe().among(list(voters))
@@ -90,7 +101,8 @@ def open_multi_source(
         recipe = untuned_recipe(
             method, list(voters), [pair.dev_scores.get("bleu") if pair else None for pair in pairs]
         )
-    return ConsensusEngine(voters, library.teller(recipe, target))
+    # Where every source is blank, none of them votes.
+    return OrElse(ConsensusEngine(voters, library.teller(recipe, target)), next(iter(engines.values())))
 
 
 def _entry(library: Library, sources: Sequence[str], target: str) -> MultiSourceEntry | None:
@@ -109,10 +121,9 @@ def _guided(
     method: str,
     sources: Sequence[str],
     target: str,
-    kind: str | None = None,
-    guess: bool = True,
+    kinds: Kinds,
 ) -> Callable[[Mapping[str, float]], GuidedEngine]:
-    leader, *others = (library.engine(source, target, kind, guess) for source in sources)
+    leader, *others = (library.engine(source, target, kinds.names[0], kinds.guess) for source in sources)
     return lambda weights: GuidedEngine(method, leader, dict(zip(sources[1:], others, strict=True)), weights)
 
 
@@ -121,7 +132,7 @@ def _tune_guided(
 ) -> tuple[Weights, float]:
     """The mean of the weights tuned on each half, and the BLEU of each half under the other's."""
     source, target = requests[0].source, requests[0].target
-    engine = _guided(library, method, [source, *sorted(requests[0].others)], target)
+    engine = _guided(library, method, [source, *sorted(requests[0].others)], target, Kinds())
     halves = [
         [row for block in blocks_of(len(requests))[first:BLOCKS:2] for row in block] for first in (0, 1)
     ]

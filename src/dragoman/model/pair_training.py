@@ -13,7 +13,7 @@ from dragoman.lm.automaton import LanguageModel
 from dragoman.model import engine_stages, stages
 from dragoman.model.effort import Effort
 from dragoman.model.folder import Draft, Stored
-from dragoman.model.manifest import EngineEntry, PairEntry
+from dragoman.model.manifest import EngineEntry, LanguageEntry, PairEntry
 from dragoman.search.decoder import SearchSettings
 from dragoman.text.segments import Segment
 from dragoman.tune.tuner import FEWEST_SENTENCES
@@ -27,6 +27,11 @@ class Language(NamedTuple):
     tag: str
     text: Stored[stages.Text]
     lms: Stored[dict[str, LanguageModel]] | None
+
+    @classmethod
+    def of(cls, draft: Draft, tag: str, entry: LanguageEntry) -> "Language":
+        lms = Stored(entry.lms, draft.read(entry.lms, dict[str, LanguageModel])) if entry.lms else None
+        return cls(tag, Stored(entry.text, draft.read(entry.text, stages.Text)), lms)
 
 
 def train_pair(

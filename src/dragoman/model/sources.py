@@ -15,10 +15,10 @@ from dragoman.formats.lines import language_of
 from dragoman.formats.units import Unit
 from dragoman.memory.store import Memory
 from dragoman.model.folder import digest, identify
+from dragoman.model.hubs import Pair as Pair
 from dragoman.progress import Progress
 from dragoman.text.languages import family, normalise, parse_pair, resolve, variants
 
-Pair = tuple[str, str]
 Inputs = AnyPath | Sequence[AnyPath] | Mapping[str, Iterable[str]]
 """Files and folders, or lists of strings by language."""
 
@@ -87,8 +87,7 @@ def choose_pairs(memory: Memory, asked: Sequence[str]) -> list[Pair]:
         for language in languages_of(pairs):
             resolve(language, tags)
         return pairs
-    families = {family(tag): variants(family(tag), tags) for tag in tags}
-    languages = sorted(found[0] if len(found) == 1 else name for name, found in families.items())
+    languages = languages_in(memory)
     columns = columns_of(memory, languages)
     pairs = [(a, b) for a, b in permutations(languages, 2) if len(columns[a].shared_rows(columns[b])[0])]
     if not pairs:
@@ -96,6 +95,16 @@ def choose_pairs(memory: Memory, asked: Sequence[str]) -> list[Pair]:
             f"no unit has two of the languages ({', '.join(tags)}); for variants of one, give --pairs"
         )
     return pairs
+
+
+def no_usable_segment(pair: Pair) -> DragomanError:
+    return DragomanError(f"no usable segment has both {pair[0]} and {pair[1]}; add translations between them")
+
+
+def languages_in(memory: Memory) -> list[str]:
+    """Variants of a language count as one."""
+    families = {family(tag): variants(family(tag), memory.columns) for tag in memory.columns}
+    return sorted(found[0] if len(found) == 1 else name for name, found in families.items())
 
 
 def languages_of(pairs: Iterable[Pair]) -> list[str]:

@@ -7,3 +7,8 @@ SPACES = (
 )
 UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}ーｰ\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 UNSPACED = rf"[[{UNSPACED_SCRIPTS}]--\p{{P}}]"
+_BLANKS = SPACES + "\t\x1c\x1d\x1e\x1f"
+
+
+def is_blank(text: str) -> bool:
+    return not text.strip(_BLANKS)

@@ -1,36 +1,51 @@
 """Signs that a translation has gone wrong: it is much too short or long, loops, or has lost something."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from statistics import median_high
 
 import regex
 
-from dragoman.text.protected import TAG, VARIABLE
+from dragoman.text.characters import is_blank
+from dragoman.text.protected import MAIL, TAG, URL, VARIABLE
 
 EMPTY, TOO_SHORT, TOO_LONG, REPEATS = "empty", "too short", "too long", "repeats itself"
 PLACEHOLDERS, NUMBERS = "placeholders differ from the source's", "numbers differ from the source's"
+UNTRANSLATED, CAPITALS, STRAY_QUOTE = "untranslated", "in capitals", "has a stray quotation mark"
 
 _LOOP = re.compile(r"(\S.{0,60}?)(?:[ ,]*\1){2}")
 _SENTENCE_BREAK = re.compile(r"[.!?]\s+\S|[。！？]\s*\S")
 _DIGITS = re.compile(r"[0-9]+(?:[.,'’\xa0\u202f ][0-9]{3}(?![0-9]))*")
-_CODE = regex.compile(f"(?=[%$#{{@\\[<\\\\])(?:{VARIABLE}|{TAG})", regex.V1 | regex.DOTALL)
+_QUOTES = re.compile('["“”„«»]')
+_PROTECTED = regex.compile(
+    f"(?=[%$#{{@\\[<\\\\])(?:{VARIABLE}|{TAG})|\\b(?:{URL}|{MAIL})", regex.V1 | regex.DOTALL
+)
 _SLACK = 12  # characters by which any two translations may differ
+_ODDITIES: dict[str, Callable[[str], object]] = {
+    CAPITALS: lambda text: text.isupper() and len(text) > _SLACK,
+    STRAY_QUOTE: lambda text: len(_QUOTES.findall(text)) % 2,
+}
 
 
 def flaws(texts: Sequence[str], source: str | None = None) -> list[list[str]]:
-    """Of each of several translations of one segment. Lengths are judged by the middle one."""
-    usual = median_high([len(text) for text in texts if text.strip()] or [0])
-    found = [_length_flaws(text, usual, source) if text.strip() else [EMPTY] for text in texts]
+    """Of each of several translations of one segment, which are also judged by each other."""
+    written = [text for text in texts if not is_blank(text)]
+    usual = median_high(map(len, written)) if written else 0
+    found = {text: _length_flaws(text, usual, source) for text in dict.fromkeys(written)}
+    for flaw, has in _ODDITIES.items():
+        odd = [text for text in found if has(text)]
+        if odd and 2 * sum(map(written.count, odd)) <= len(written) and not has(source or ""):
+            for text in odd:
+                found[text].append(flaw)
     if source is not None:
-        codes, numbers = Counter(_CODE.findall(source)), _numbers(source)
-        for text, own in zip(texts, found, strict=True):
-            if any(text.count(code) != source.count(code) for code in codes):
-                own.append(PLACEHOLDERS)
-            if numbers and _numbers(text) != numbers:
-                own.append(NUMBERS)
-    return found
+        codes, numbers = set(_PROTECTED.findall(source)), _numbers(source)
+        for text, own in found.items():
+            own += [UNTRANSLATED] * (
+                text == source and " " in text and 2 * written.count(text) <= len(written)
+            )
+            own += [PLACEHOLDERS] * any(text.count(code) != source.count(code) for code in codes)
+            own += [NUMBERS] * bool(numbers and _numbers(text) != numbers)
+    return [found.get(text, [EMPTY]) for text in texts]
 
 
 def _length_flaws(text: str, usual: int, source: str | None) -> list[str]:

@@ -4,7 +4,7 @@ langcodes is slow to import, so it is loaded only when tags cannot be compared a
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from dragoman.errors import DragomanError
@@ -106,3 +106,9 @@ def _likeliest(text: str, splits: list[tuple[str, str]], known: set[str]) -> lis
     valid = {split: support(split) for split in splits if all(map(as_tag, split))}
     best = max(valid.values(), default=None)
     return [(normalise(a), normalise(b)) for (a, b), score in valid.items() if score == best]
+
+
+def items(given: str | Sequence[str | tuple[str, str]] | None) -> list[str]:
+    """Languages, pairs or other names, listed or between commas."""
+    listed = given.split(",") if isinstance(given, str) else given or ()
+    return [item.strip() if isinstance(item, str) else ":".join(item) for item in listed if item]

@@ -11,12 +11,14 @@ _ALONE = rf"(?<![^{SPACES}\t(\"“])"  # not attached to what comes before
 _ENDED = r"(?![\p{Latin}0-9_])"
 _FORMAT = r"[-+#]?[0-9]*(?:\.[0-9*]+)?"
 
+URL = rf"(?:[A-Za-z]{{2,8}}://|www\.|mailto:|[a-z0-9-]{{1,63}}+(?:\.[a-z]{{2,20}}+){{1,4}}/){_ADDRESS}"
+MAIL = r"[\p{Latin}0-9_][\p{Latin}0-9_.+-]{0,63}+@[\p{Latin}0-9-]+(?:\.[\p{Latin}0-9-]+)+"
 # URLs, Windows and Unix paths, e-mail addresses, and file names such as .odt and my-file.txt
 _ADDRESSES = [
-    rf"(?:[A-Za-z]{{2,8}}://|www\.|mailto:|[a-z0-9-]{{1,63}}+(?:\.[a-z]{{2,20}}+){{1,4}}/){_ADDRESS}",
+    URL,
     rf"(?:[A-Za-z]:\\|\\\\(?=\w))(?:[\w.]+(?: [\w()]+){{0,2}}\\)*+(?:{_ADDRESS})?",
     r"(?<![\w/<])[~.]?/[A-Za-z.][\w.-]*(?:/[\w.-]*\w)+/?",
-    r"[\p{Latin}0-9_][\p{Latin}0-9_.+-]{0,63}+@[\p{Latin}0-9-]+(?:\.[\p{Latin}0-9-]+)+",
+    MAIL,
     rf"{_ALONE}(?:\*?|[a-z0-9_]{{1,40}}+(?:-[a-z0-9_]+){{1,8}}+)\.[a-z][a-z0-9]{{1,3}}{_ENDED}",
 ]
 _VARIABLES = [

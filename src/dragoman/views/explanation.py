@@ -1,6 +1,7 @@
 """Why a translation came out as it did, as plain text."""
 
 import math
+from collections.abc import Iterator
 
 from rich.cells import cell_len
 
@@ -10,27 +11,30 @@ from dragoman.views.votes import vote_lines
 
 
 def explanation(source: str, translation: Translation) -> str:
+    total = f"  {translation.engine} engine, score {translation.score:.2f}"
+    return "\n".join([source, *_steps(source, translation), total, ""])
+
+
+def _steps(source: str, translation: Translation) -> Iterator[str]:
+    for leg in translation.legs:
+        yield from _steps(source, leg)
+        source = leg.text
+    if not translation.legs:
+        yield f"→ {translation.text}"
+        yield from _table(source, translation) if translation.phrases else vote_lines(translation)
+
+
+def _table(source: str, translation: Translation) -> list[str]:
     rows = [("source", "translation", "p(t|s)", "fluency", "jump", "score")]
     rows += [
         (phrase.source.of(source), phrase.target.of(translation.text), *_figures(phrase))
         for phrase in translation.phrases
     ]
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    table = [
+    return [
         "  " + "  ".join(padded(cell, widths[column], left=column < 2) for column, cell in enumerate(row))
         for row in rows
     ]
-    total = f"  {translation.engine} engine, score {translation.score:.2f}"
-    return "\n".join(
-        [
-            source,
-            f"→ {translation.text}",
-            *(table if translation.phrases else []),
-            *vote_lines(translation),
-            total,
-            "",
-        ]
-    )
 
 
 def _figures(phrase: Phrase) -> tuple[str, str, str, str]:

@@ -6,6 +6,8 @@ from rich.console import Group
 from rich.filesize import decimal
 from rich.table import Column, Table
 
+from dragoman.views.matrix import route_table, score_grid
+
 _LISTED = 12  # files
 
 
@@ -14,7 +16,7 @@ def summary(facts: dict[str, Any]) -> Group:
     pairs = _table(
         ["Pair", "Engines", "Weights"], ["Segments", "Phrases", "Dev segments", "Dev BLEU", "Dev chrF"]
     )
-    for pair in facts["pairs"]:
+    for pair in (*facts["pairs"], *facts["bridges"]):
         weights = "tuned" if pair["tuned"] else "default" if facts["holds_training_text"] else "imported"
         weights += ", with networks" * pair["networks"]
         sizes = (f"{pair[name]:,}" if pair[name] else "-" for name in ("segments", "phrases", "dev_segments"))
@@ -22,12 +24,17 @@ def summary(facts: dict[str, Any]) -> Group:
             f"{pair['dev_scores'][name]:.1f}" if pair["dev_scores"] else "-" for name in ("bleu", "chrf")
         )
         pairs.add_row(
-            f"{pair['source']} → {pair['target']}", ", ".join(pair["engines"]), weights, *sizes, *scores
+            f"{pair['source']} → {pair['target']} {pair['bridge']}".strip(),
+            ", ".join(pair["engines"]),
+            weights,
+            *sizes,
+            *scores,
         )
     languages = ", ".join(f"{tag} ({entry['words']:,} words)" for tag, entry in facts["languages"].items())
     names = [file["name"] for file in facts["data"] if file["name"] and file["role"] != "dev"]
     files = ", ".join(names[:_LISTED]) + f" and {len(names) - _LISTED:,} more" * (len(names) > _LISTED)
     lines = [f"Languages: {languages}", f"Made from: {files or 'lists of strings'}"]
+    lines += [f"Pivots: {', '.join(facts['pivots'])}"] * bool(facts["pivots"])
     lines.append(f"Size: {decimal(facts['bytes'])}, format {facts['format']}")
     for entry in facts["multi_source"]:
         tried = ", ".join(f"{method} {score:.1f}" for method, score in entry["dev_scores"].items())
@@ -38,7 +45,9 @@ def summary(facts: dict[str, Any]) -> Group:
         lines.append("The model holds its training text, so it is as confidential as that text.")
     if any(entry["pretokenised"] for entry in facts["languages"].values()):
         lines.append("The model takes and gives tokenised text.")
-    return Group(pairs, "", *lines)
+    if all(route["route"] == "direct" and route["weights"] != "tuned" for route in facts["routes"]):
+        return Group(pairs, "", *lines)
+    return Group(pairs, "", route_table(facts), "", score_grid(facts), "", *lines)
 
 
 def _table(texts: list[str], figures: list[str]) -> Table:

@@ -58,7 +58,9 @@ def _voice_lines(voices: Sequence[Voice]) -> Iterator[str]:
     width = max((cell_len(visible(voice.name)) for voice in voices), default=0)
     for voice in voices:
         name = padded(visible(voice.name), width)
-        yield f"  {name}  {voice.weight:.2f}  {visible(voice.text)}{_remark(voice)}"
+        steps = [visible(voice.pivot)] * bool(voice.pivot) + [visible(voice.text) + _remark(voice)]
+        yield f"  {name}  {voice.weight:.2f}  {steps[0]}"
+        yield from (f"  {'':{width}}     →  {step}" for step in steps[1:])
 
 
 def _remark(voice: Voice) -> str:
@@ -90,6 +92,8 @@ def _section(number: int, result: Voted) -> str:
     rows = "".join(
         f'<tr><th>{escape(visible(voice.name))}<td class="figure">{voice.weight:.2f}'
         f'<td dir="auto">{escape(visible(voice.text))}<td class="faint">{escape(_remark(voice))}'
+        + f'<tr><td><td><td dir="auto" class="faint">{escape(visible(voice.pivot))}'
+        * bool(voice.pivot)
         for voice in result.voices
     )
     heading = f'<h2>{number}. <span dir="auto">{escape(visible(result.text))}</span></h2>'

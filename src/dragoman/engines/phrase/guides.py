@@ -19,7 +19,7 @@ from dragoman.text.vocabulary import SPECIAL_WORDS, UNKNOWN
 from dragoman.tune.tuner import Weights
 
 _LEAST = 0.01  # the probability of what another source does not account for
-_DRAWS = 10  # translations of each source
+DRAWS = 10  # translations of each source
 _ORDER = 4
 _CONSTRAINT = "constraint"
 
@@ -60,11 +60,9 @@ class OtherTranslations:
         self.scores, self._numbering = [f"words from {language}" for language in others], Numbering()
         drawn = [self._drawn(target, lists) for lists in others.values()]
         size = len(SPECIAL_WORDS) + self._numbering.size
-        self._shares = (
-            np.column_stack([np.bincount(texts.values, minlength=size) for texts in drawn]) / _DRAWS
-        )
+        self._shares = np.column_stack([np.bincount(texts.values, minlength=size) for texts in drawn]) / DRAWS
         self.language_models = {
-            _CONSTRAINT: _share_model(Ragged.concatenate(drawn), size, _DRAWS * len(others))
+            _CONSTRAINT: _share_model(Ragged.concatenate(drawn), size, DRAWS * len(others))
         }
 
     def default_weights(self) -> Weights:
@@ -91,7 +89,7 @@ class OtherTranslations:
         symbols = self._numbering.add(pair_keys(sentences[words.row_numbers()], words.values)) + len(
             SPECIAL_WORDS
         )
-        draws = [len(range(rank, _DRAWS, len(listed))) for listed in lists for rank in range(len(listed))]
+        draws = [len(range(rank, DRAWS, len(listed))) for listed in lists for rank in range(len(listed))]
         return words.with_values(symbols).take(np.repeat(np.arange(len(texts)), np.array(draws, np.int64)))
 
 

@@ -74,7 +74,7 @@ def word_table(lexicon: Lexicon, source_carried: Array, target_carried: Array, c
     scores = _scores(totals, np.ceil(counts), lexical)[:, :columns]
     linked = lexicon.linked()
     linked = linked[source_carried[sources[linked]] == target_carried[targets[linked]]]
-    kept = linked[_best_translations(sources[linked], scores[linked])]
+    kept = linked[best_translations(sources[linked], scores[linked])]
     words = np.arange(max(lexicon.sources.max(), lexicon.targets.max()) + 1, dtype=np.int32)
     return PhraseTable.of(
         words,
@@ -123,7 +123,7 @@ def _score(corpus: _Corpus, starts: Array) -> _Shard:
     # Doubted text may fill the gaps of the trusted text, but is not to reword what that has.
     fills_gap = corpus.gaps[rows["source_start"] + rows["source_length"]] > corpus.gaps[rows["source_start"]]
     worthy = np.flatnonzero(((seen > 1) | ~flimsy) & (fills_gap | (counts[:, 2] >= _WEIGHTY)))
-    kept = worthy[_best_translations(owners[worthy], scores[worthy])]
+    kept = worthy[best_translations(owners[worthy], scores[worthy])]
     rows = rows.take(kept)
     orientations = evidence.orientations.take(kept, axis=0)
     rows["reordering"], different = distinct(hash_table_rows(orientations))
@@ -154,7 +154,7 @@ def _scores(counts: Array, seen: Array, lexical: Array) -> Array:
     )
 
 
-def _best_translations(owners: Array, scores: Array) -> Array:
+def best_translations(owners: Array, scores: Array) -> Array:
     """The rows to keep, by source phrase."""
     merit = scores[:, 2] + 0.25 * (scores[:, 0] + scores[:, 1] + scores[:, 3])
     cost = np.abs(merit).view(np.uint32)  # the bits of positive floats sort as the floats do

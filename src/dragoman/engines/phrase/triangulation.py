@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dragoman.engines.phrase.scoring import KEPT_TRANSLATIONS, _best_translations
+from dragoman.engines.phrase.scoring import KEPT_TRANSLATIONS, best_translations
 from dragoman.engines.phrase.table import SCORES, PhraseTable, first_rows
 from dragoman.kernels.hashing import (
     ABSENT,
@@ -111,7 +111,7 @@ def _combine(join: _Join, shard: slice) -> tuple[Array, Array, Array]:
     moses = np.log(_sums(pairs, np.exp(products[:, :_RARITY]))).clip(max=0)  # lexical weights may pass 1
     trust = _means(pairs, products[:, _TRUST:], weights)
     scores = np.column_stack([moses, -1 / counts.clip(min=1), trust]).astype(np.float32)
-    kept = _best_translations(paths.owners[firsts], scores)
+    kept = best_translations(paths.owners[firsts], scores)
     likeliest = heaviest(pairs, weights, len(firsts))[kept]
     rows = _rows(ins.take(likeliest), outs.take(likeliest), paths.links[likeliest], counts[kept])
     orientations = _composed_orientations(

@@ -1,0 +1,52 @@
+"""What `info` tells of a model."""
+
+from typing import Any
+
+from dragoman.model.folder import FORMAT
+from dragoman.model.library import Library
+from dragoman.model.manifest import DEFAULT_ENGINE, PairEntry
+from dragoman.model.routes import Matrix, Route
+
+
+def describe(library: Library) -> dict[str, Any]:
+    manifest, matrix = library.manifest, library.matrix
+    return {
+        "format": FORMAT,
+        "bytes": sum(file.size for file in library.files.values()),
+        "holds_training_text": bool(manifest.memory),
+        "languages": {
+            tag: {"words": entry.words, "pretokenised": entry.pretokenised}
+            for tag, entry in manifest.languages.items()
+        },
+        "pairs": list(map(_of_pair, manifest.pairs)),
+        "bridges": list(map(_of_pair, manifest.bridges)),
+        "pivots": list(manifest.hubs),
+        "routes": [_of_route(matrix, *pair) for pair in sorted(matrix.pairs) if matrix.allowed(*pair)],
+        "multi_source": [
+            {name: value for name, value in entry._asdict().items() if name != "file"}
+            for entry in manifest.multi_source
+        ],
+        "data": manifest.data,
+    }
+
+
+def _of_pair(pair: PairEntry) -> dict[str, Any]:
+    own = {name: value for name, value in pair._asdict().items() if name not in ("tables", "alignment")}
+    return own | {"engines": list(pair.engines), "networks": bool(pair.engines[DEFAULT_ENGINE].judges)}
+
+
+def _of_route(matrix: Matrix, source: str, target: str) -> dict[str, Any]:
+    """`weights` is "tuned", "borrowed" from the pair `lender`, "default", or "" where nothing votes."""
+    voters, tuned = route = matrix.route(source, target)
+    legs = matrix.legs(source, target, voters[0])
+    own = tuned and tuned.source == source and tuned.voters == voters
+    lone = legs[0].dev_scores.get("bleu") if len(voters) == len(legs) == 1 else None
+    return {
+        "source": source,
+        "target": target,
+        "route": str(route),
+        "available": str(Route(matrix.voters(source, target), None)),
+        "dev_bleu": tuned.dev_bleu if tuned and own else lone,
+        "weights": "tuned" if own else "borrowed" if tuned else "default" * (len(voters) > 1),
+        "lender": f"{tuned.source}-{target}" if tuned and not own else None,
+    }

@@ -1,0 +1,122 @@
+"""One way to translate with a model, opened: its engine, and running that here or on a cluster."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
+
+from dragoman.engines.base import Engine, Request, Translation
+from dragoman.engines.running import translate_in_chunks
+from dragoman.errors import DragomanError
+from dragoman.formats.arrays import as_json
+from dragoman.kernels.workers import Workers
+from dragoman.model.cluster import connected
+from dragoman.model.folder import digest, open_generation
+from dragoman.model.library import Library
+from dragoman.model.manifest import DEFAULT_ENGINE
+from dragoman.model.routes import AUTO, DIRECT
+from dragoman.model.routing import Kinds, open_route
+from dragoman.progress import Progress
+
+_BLOCK = 20_000  # texts tokenised at once, which bounds memory
+_SHARD = 2000  # texts in a worker's task
+
+Row = Sequence[str]
+"""A text in each source language."""
+
+
+class Way(NamedTuple):
+    sources: tuple[str, ...]  # links refer to the first
+    target: str
+    route: str
+    avoid: tuple[str, ...]
+    engines: tuple[str, ...]  # the kinds that the user has named
+    guess: bool
+    pivot_texts: int
+    method: str | None
+
+
+class Translator:
+    def __init__(self, library: Library, way: Way) -> None:
+        self._library, self._way, self._engine = library, way, _open(library, way)
+
+    def translate(
+        self, rows: Sequence[Row], n_best: int, explain: bool, workers: Workers
+    ) -> Iterator[list[Translation]]:
+        (source, *others), target = self._way.sources, self._way.target
+        tokeniser, blocks = self._library.tokeniser(source), range(0, len(rows), _BLOCK)
+        workers.progress.expect(len(blocks))
+        for start in blocks:
+            requests = [
+                Request(
+                    tokeniser.segment(text),
+                    source,
+                    target,
+                    n_best,
+                    explain,
+                    dict(zip(others, same, strict=True)),
+                )
+                for text, *same in rows[start : start + _BLOCK]
+            ]
+            yield from translate_in_chunks(self._engine, requests, workers)
+
+    def on_cluster(
+        self,
+        address: str,
+        rows: Sequence[Row],
+        n_best: int,
+        explain: bool,
+        threads: int | None,
+        progress: Progress,
+    ) -> Iterator[list[Translation]]:
+        model = self._library.path.resolve(), digest(as_json(self._library.manifest)), self._way
+        shards = [
+            (model, rows[start : start + _SHARD], n_best, explain, threads)
+            for start in range(0, len(rows), _SHARD)
+        ]
+        with connected(address, progress) as cluster:
+            progress.expect(1)
+            yield from chain.from_iterable(cluster.map(_translate_shard, shards, __name__))
+
+
+def _open(library: Library, way: Way) -> Engine:
+    kinds = Kinds(tuple(dict.fromkeys(way.engines)) or (DEFAULT_ENGINE,), way.guess, way.pivot_texts)
+
+    def from_one(source: str, method: str | None) -> Engine:
+        # Whoever names an engine, or has other sources to vote, means the pair's own if it has one.
+        plain = (
+            way.route == AUTO
+            and (way.engines or len(way.sources) > 1)
+            and (source, way.target) in library.pairs
+        )
+        route = library.matrix.route(source, way.target, DIRECT if plain else way.route, way.avoid)
+        return open_route(library, source, way.target, route, kinds, method)
+
+    if len(way.sources) == 1:
+        return from_one(way.sources[0], way.method)
+    from dragoman.model.multi_source import open_multi_source
+
+    engines = {source: from_one(source, None) for source in way.sources}
+    return open_multi_source(library, engines, way.target, way.method, kinds, way.route in (AUTO, DIRECT))
+
+
+def _translate_shard(
+    model: tuple[Path, str, Way],
+    rows: Sequence[Row],
+    n_best: int,
+    explain: bool,
+    threads: int | None,
+    progress: Progress,
+) -> list[list[Translation]]:
+    return list(_on_worker(*model).translate(rows, n_best, explain, Workers(threads, progress)))
+
+
+@lru_cache(maxsize=1)
+def _on_worker(path: Path, generation: str, way: Way) -> Translator:
+    library = Library(path, open_generation(path))
+    if digest(as_json(library.manifest)) != generation:
+        raise DragomanError(
+            "a worker has another model under this path; share it, and do not retrain meanwhile", path
+        )
+    return Translator(library, way)
