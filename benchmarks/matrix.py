@@ -1,4 +1,4 @@
-"""The 11 office languages around four pivots: time and memory, `auto`, borrowed weights and a route's time."""
+"""The 11 office languages around four pivots: time, memory, `auto` and borrowed weights."""
 
 import argparse
 import time
@@ -20,7 +20,7 @@ def train(data: Path, folder: Path) -> None:
     facts = dragoman.load(folder).info()
     tuned = sum(route["weights"] == "tuned" for route in facts["routes"])
     print(
-        f"{len(facts['pairs'])} engines and {tuned} tuned routes: {cost.seconds:.0f} s, {cost.megabytes:.0f} MB"
+        f"{len(facts['pairs'])} engines, {tuned} tuned routes: {cost.seconds:.0f} s, {cost.megabytes:.0f} MB"
     )
     print(f"{facts['bytes'] / 1e9:.1f} GB on disk", flush=True)
 

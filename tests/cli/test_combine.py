@@ -85,3 +85,8 @@ def test_translate_reads_other_sources(run, town_hall, tmp_path):
     assert "passport" in run(*command, "de=in.de").stdout
     assert "from de" in run(*command, "de=in.de", "--explain").stdout
     assert "in.fr has 1 lines but a.en has 3" in run(*command, "de=a.en").stderr
+
+
+def test_a_broken_n_best_list_is_refused_by_line(run, tmp_path):
+    (tmp_path / "moses.en").write_text("0 ||| a ||| f ||| -inf\n \n0 ||| b\n")
+    assert "moses.en, line 3" in run("combine", "moses.en", "short.en").stderr

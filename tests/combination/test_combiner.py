@@ -6,6 +6,7 @@ import sacrebleu
 
 import dragoman
 from dragoman import Combiner
+from dragoman.combination.recipe import Recipe
 from dragoman.formats.files import read_lines
 from dragoman.metrics import chrf
 from dragoman.metrics.pairwise import Grouped, Pairs
@@ -156,3 +157,55 @@ def test_a_line_too_long_to_align_is_chosen_whole(notes):
 def test_mistakes_are_named(systems, options, message):
     with pytest.raises(dragoman.DragomanError, match=message):
         dragoman.combine(systems, **options)
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize(
+    ("source", "wrong", "right"),
+    [
+        ("Schreib an bob@a.org jetzt", "Write to us now", "Write to bob@a.org now"),
+        ("Siehe https://a.org/Info", "See https://a.org/info", "See https://a.org/Info"),
+        ("Es kostet 15 Euro.", "It costs 50 euros.", "It costs 15 euros."),
+        ("Der Hund schläft.", "Der Hund schläft.", "The dog sleeps."),
+        ("Der Hund schläft.", "THE DOG IS SLEEPING.", "The dog sleeps."),
+        ("Der Hund schläft.", 'The dog sleeps."', "The dog sleeps."),
+    ],
+)
+def test_a_flaw_loses_a_tie(method, source, wrong, right):
+    assert dragoman.combine([[wrong], [right]], source=[source], method=method) == [right]
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_runners_up_that_are_far_behind_do_not_outvote_the_first(method):
+    listed = [("the cat sat on the mat", -1), ("the dog sat on the mat", -90), ("the dog sat on a mat", -95)]
+    assert dragoman.combine([[listed]] * 2, method=method) == ["the cat sat on the mat"]
+
+
+def test_lists_are_cut_to_fit_whoever_votes():
+    lists = [[[(f"{word} number {rank}", 0) for rank in range(64)]] for word in ("a", "b")]
+    (verdict,) = Combiner.untuned(3, weights=[1, 0, 0]).verdicts([[""], *lists])
+    assert len(verdict.slots[-1].votes) == 32
+
+
+def test_a_learnt_name_does_not_override_a_clear_vote(german):
+    assert german[0].recipe.evidence.names["dslr"] == "dslm"
+    assert german[0].combine([["A DSLR camera."]] * 8 + [["A DSLM camera."]]) == ["A DSLR camera."]
+
+
+def test_code_keeps_its_quotation_marks(german):
+    assert german[0].combine([['Call print("it") now.']] * 9) == ['Call print("it") now.']
+
+
+def test_invisible_lines_are_blank():
+    assert dragoman.combine([["\u200b"]] * 2) == [""]
+
+
+def test_a_system_that_is_out_of_step_is_refused(german):
+    lines = german[1]["Online-A"]
+    with pytest.raises(dragoman.DragomanError, match="out of step from about line 301"):
+        dragoman.combine([lines, [*lines[:300], *lines[301:], ""]])
+
+
+def test_weights_carry_over_to_other_systems():
+    recipe = Recipe("network", ["a", "b", "c"], [1, 0.5, 0.2], {"votes": 2, "votes of 1": 3, "votes of 3": 4})
+    assert recipe.among(["c", "new"])[1:4] == (["c", "new"], [0.2, 0.5], {"votes": 2, "votes of 1": 4})

@@ -10,6 +10,7 @@ from dragoman.combination.ballots import Hypothesis, Poll
 from dragoman.combination.method import Setting, weigh
 from dragoman.combination.network import NOTHING, Networks, Pairing
 from dragoman.combination.voting import Vote
+from dragoman.formats.files import read_lines
 from dragoman.kernels.ragged import Ragged
 from dragoman.text.segments import Tokeniser
 
@@ -35,10 +36,10 @@ def test_the_published_alignment_gives_the_published_consensus():
     voted = vote(list(DRINKS), list(DRINKS.values()))
     places = [[1, 3, 5, 7, 9, 11], [1, 3, 11, 9, 7], [1, 5, 3, 7, 9], [0, 6, 6, 7, 11, 1, 3, 5]]
     pairing = Pairing(np.array([0]), Ragged.from_rows([range(4)], np.int64))
-    cells = Networks.of(voted.words, pairing, Ragged.from_rows(places)).cells[:-1]
+    networks = Networks.of(voted.words, pairing, Ragged.from_rows(places))
     rows = [
         ["$" if word == NOTHING else voted.words.keys[voted.words.key_ids[word]] for word in row]
-        for row in cells.T
+        for row in networks.cells[:-1].T
     ]
     assert list(map(" ".join, rows)) == [
         "$ would your like $ $ coffee or tea",
@@ -46,11 +47,13 @@ def test_the_published_alignment_gives_the_published_consensus():
         "$ would your like $ $ coffee or $",
         "i would you like have some coffee $ tea",
     ]
-    winners = [
-        max(slot, key=lambda word: voted.ballots.weights[np.array(slot) == word].sum())
-        for slot in zip(*rows, strict=True)
-    ]
-    assert " ".join(word for word in winners if word != "$") == "would you like coffee or tea"
+    voted.networks, voted._owners, voted._coherence = networks, np.array([0]), None
+    weights = dict.fromkeys(Vote.default_weights(voted.setting), 0) | {"votes": 1}
+    vector = np.array(list(weights.values()))
+    (best,) = networks.words(voted.listed(vector).best(vector, 1).labels).lists()
+    assert (
+        " ".join(voted.words.keys[key] for key in voted.words.key_ids[best]) == "would you like coffee or tea"
+    )
 
 
 def test_the_published_example_comes_out_end_to_end():
@@ -143,3 +146,32 @@ def test_the_search_ranks_paths_as_their_features_do():
     scores = weigh(voted.listed(vector).features, vector)[: -len(set(texts))]
     assert len(scores) > 3
     assert scores == pytest.approx(sorted(scores, reverse=True), abs=1e-3)
+
+
+@pytest.mark.parametrize("language", ["de", "zh", "fr"])
+def test_what_all_agree_on_comes_out_untouched(data, language):
+    lines = read_lines(data / "ntrex" / f"test.{language}")
+    lines += ["Danke, dass Sie sagen, dass sie krank ist.", 'x="a" und „hallo“ \t', "\u200b?"]
+    assert dragoman.combine([lines] * 3, target=language) == lines
+
+
+def test_a_word_that_has_moved_far_is_not_lost():
+    texts = [
+        "Der Fehler kann die schlimmste Lücke sein, die es gibt.",
+        "Der Fehler ist wohl die schlimmste Lücke, die es gibt.",
+        "Der Fehler kann die schlimmste Lücke, die es gibt, sein.",
+    ]
+    assert one(*texts) in texts
+
+
+def test_a_word_s_kind_does_not_depend_on_the_batch():
+    systems = [["See WWW.A.COM now", "www.a.com"], ["See it now", "www.a.com"], ["Go WWW.A.COM", "www.a.com"]]
+    votes = [
+        vote([lines[0] for lines in systems]),
+        Vote(
+            [Poll([[Hypothesis(t)] for t in row]) for row in zip(*systems, strict=True)],
+            vote(["a"] * 3).setting,
+        ),
+    ]
+    alone, together = (voted.words.kinds[: voted.words.starts[1]].tolist() for voted in votes)
+    assert alone == together

@@ -91,13 +91,23 @@ def test_three_sources_beat_the_best_one(captions, method):
 
 @pytest.mark.parametrize("method", ["network", "select", "parallel", "constrained", "mbr", "single"])
 def test_a_source_may_be_missing_or_blank(captions, method):
-    results = captions[0].translate(["Ein Hund.", ""], "de", also={"fr": ["", ""]}, method=method)
-    assert "dog" in results[0] and results[1] == ""
+    results = captions[0].translate(
+        ["Ein Hund.", "", ""], "de", also={"fr": ["", "Un chien.", ""]}, method=method
+    )
+    assert ["dog" in text for text in results[:2]] == [True, True] and results[2] == ""
 
 
 def test_the_default_is_the_best_on_dev(captions):
     (entry,) = captions[0].info()["multi_source"]
-    assert entry["dev_scores"][entry["method"]] == max(entry["dev_scores"].values())
+    model, test = captions
+    texts, also = test["de"][:100], {tag: test[tag][:100] for tag in ("fr", "cs")}
+    by_method = {
+        method: model.translate(texts, "de", also=also, method=method) for method in entry["dev_scores"]
+    }
+    default = model.translate(texts, "de", also=also)
+    assert [method for method in by_method if by_method[method] == default] == [
+        max(by_method, key=entry["dev_scores"].get)
+    ]
     assert entry["dev_scores"].keys() == {"single", "network", "select", "parallel", "constrained"}
 
 
