@@ -10,16 +10,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import dragoman
-from dragoman.combination.ballots import Hypothesis, Poll
-from dragoman.combination.recipe import Recipe, standing_by_score
-from dragoman.combination.tuning import DevSet, Tuner
-from dragoman.engines.consensus import depths
 from dragoman.formats.files import read_lines
 from dragoman.kernels.workers import Workers
 from dragoman.model.effort import Effort
 from dragoman.model.folder import open_generation
 from dragoman.model.library import Library
-from dragoman.model.route_tuning import greedy_steps
+from dragoman.model.route_tuning import Hearing, RouteJob, greedy_steps
 from dragoman.views import svg
 
 PAIRS = [("de", "en"), ("fr", "en"), ("fr", "de")]
@@ -28,65 +24,16 @@ Curves = dict[str, list[tuple[int, float]]]
 
 
 class Experiment:
-    """Each route's n-best lists are decoded once, and then vote in any company."""
+    """Each route is decoded once, and then votes in any company."""
 
-    def __init__(
-        self, model: dragoman.Model, data: Path, source: str, target: str, routes: Sequence[str]
-    ) -> None:
-        self.library, self.target, self.workers = (
-            Library(model.path, open_generation(model.path)),
-            target,
-            Workers(),
-        )
-        self.texts = {
-            part: [read_lines(data / f"{part}.{tag}") for tag in (source, target)] for part in ("dev", "test")
-        }
-        self.lists = {
-            (part, route): [
-                [Hypothesis(each.text, each.score) for each in listed]
-                for listed in model.alternatives(
-                    lines, source, target, route=route, n_best=depths("network", 3)[0]
-                )
-            ]
-            for part, (lines, _) in self.texts.items()
-            for route in routes
-        }
-        self.alone = {route: self.scores("dev", self.polls("dev", [route]))["bleu"] for route in routes}
-
-    def polls(self, part: str, routes: Sequence[str]) -> list[Poll]:
-        depth, rows = (
-            depths("network", len(routes))[0],
-            zip(*(self.lists[part, route] for route in routes), strict=True),
-        )
-        return [
-            Poll([own[:depth] for own in row], line)
-            for row, line in zip(rows, self.texts[part][0], strict=True)
-        ]
-
-    def scores(self, part: str, polls: Sequence[Poll], recipe: Recipe | None = None) -> dict[str, float]:
-        texts = [poll.firsts[0] for poll in polls]
-        if recipe:
-            texts = [
-                v.text
-                for v in self.library.teller(recipe, self.target).count_in_chunks(polls, False, self.workers)
-            ]
-        return dragoman.score(
-            texts, self.texts[part][1], ["bleu", "ter"] if part == "test" else ["bleu"], self.target
-        )
-
-    def untuned_on_dev(self, routes: Sequence[str]) -> float:
-        recipe = Recipe("network", list(routes), standing_by_score([self.alone[route] for route in routes]))
-        return self.scores("dev", self.polls("dev", routes), recipe)["bleu"]
+    def __init__(self, library: Library, data: Path, job: RouteJob) -> None:
+        dev, test = ({tag: read_lines(data / f"{part}.{tag}") for tag in job[:2]} for part in ("dev", "test"))
+        self.dev, self.test = (Hearing(library, job, lines, Workers()) for lines in (dev, test))
+        self.references = test[job.target]
 
     def on_test(self, routes: Sequence[str]) -> dict[str, float]:
-        recipe, library = None, self.library
-        if len(routes) > 1:
-            dev = DevSet(self.polls("dev", routes), self.texts["dev"][1:]).usable()
-            tuner = Tuner(
-                dev, routes, library.tokeniser(self.target), self.workers, library.fluency(self.target)
-            )
-            recipe = tuner.recipe("network")
-        return self.scores("test", self.polls("test", routes), recipe)
+        texts = self.test.texts(routes, self.dev.tuned(routes) if len(routes) > 1 else None)
+        return dragoman.score(texts, self.references, ["bleu", "ter"])
 
 
 def table(experiment: Experiment, pivots: Sequence[str], sizes: Sequence[int]) -> Curves:
@@ -99,7 +46,7 @@ def table(experiment: Experiment, pivots: Sequence[str], sizes: Sequence[int]) -
 
     direct = experiment.on_test(["direct"])
     *_, (order, _) = greedy_steps(
-        sorted(pivots, key=lambda route: -experiment.alone[route]), experiment.untuned_on_dev
+        sorted(pivots, key=lambda route: -experiment.dev.alone[route]), experiment.dev.untuned_bleu
     )
     curves: Curves = {
         "direct": [(0, direct["bleu"]), (len(order), direct["bleu"])],
@@ -169,7 +116,11 @@ def main() -> None:
         for source, target in PAIRS:
             print(f"\n### {source}-{target}\n")
             pivots = [f"via:{tag}" for tag in languages if tag not in (source, target)]
-            experiment = Experiment(model, data, source, target, ["direct", *pivots])
+            experiment = Experiment(
+                Library(model.path, open_generation(model.path)),
+                data,
+                RouteJob(source, target, ["direct", *pivots]),
+            )
             pictures.append(
                 plot(
                     f"{source}-{target}",

@@ -82,7 +82,7 @@ def test_the_stored_engine_scores_as_it_was_tuned_and_rivals_the_chain(library, 
     def bleu(engine):
         return dragoman.score(translate(library, engine, dev["fr"]), dev["de"])["bleu"]
 
-    entry = library.bridges["fr", "de", f"{way}:en"]
+    entry = library.matrix.legs("fr", "de", f"{way}:en")[0]
     chain = PivotEngine(library.engine("fr", "en"), library.tokeniser("en"), library.engine("en", "de"))
     assert bleu(library.engine("fr", "de", bridge=entry.bridge)) == pytest.approx(entry.dev_scores["bleu"])
     assert entry.dev_scores["bleu"] > 0.9 * bleu(chain) > 0

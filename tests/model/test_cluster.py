@@ -20,7 +20,7 @@ def test_workers_give_the_local_model_even_if_one_is_killed(cluster, data, tmp_p
     texts = {
         tag: read_lines(data / "multi30k" / f"train.{tag}.xz")[:2200] for tag in ("de", "en", "fr", "cs")
     }
-    options = {"pairs": "fr-de,en-de", "pivots": "en,cs", "bridges": "table:fr,en,de"}
+    options = {"pairs": "fr-de", "pivots": "en,cs", "bridges": "table:fr,en,de"}
     local = dragoman.train(texts, tmp_path / "local", **options)
     assert any(route["weights"] == "tuned" for route in local.info()["routes"])
     victim = psutil.Process(cluster.workers[0].pid)

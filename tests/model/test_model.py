@@ -46,7 +46,7 @@ def test_line_breaks_and_edges_are_kept(town_hall):
     ("arguments", "options", "message"),
     [
         (("en", "sw"), {}, "no language 'sw' here; the languages are: de, en, fr"),
-        (("de", "fr"), {}, "no engine from de to fr; the pairs are: en-fr"),
+        (("de", "fr"), {"route": "direct"}, "no route direct from de to fr; its routes are: via:en"),
         (("en",), {}, "say which languages"),
         (("en", "fr"), {"engine": "magic"}, "the engines are: phrase, ngram, word"),
     ],

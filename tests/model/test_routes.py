@@ -8,10 +8,12 @@ import dragoman
 from dragoman.engines.base import Link, Request, Span, Translation
 from dragoman.engines.pivot import PivotEngine
 from dragoman.formats.files import read_lines
+from dragoman.model.effort import Effort
 from dragoman.model.folder import open_generation
 from dragoman.model.held_out import HeldOut
 from dragoman.model.residence import Residence
 from dragoman.model.route_tuning import add_greedily
+from dragoman.model.routes import Matrix
 from dragoman.model.stages import Text
 from dragoman.text.segments import Tokeniser
 
@@ -48,8 +50,7 @@ def routes(model):
 def matrix(data, tmp_path_factory):
     folder = tmp_path_factory.mktemp("matrix")
     options = {
-        "pairs": "fr-de,it-de",
-        "pivots": "en,es,nl",
+        "pairs": "fr-de,it-en,it-es,it-nl,fr-en,fr-es,fr-nl,en-de,es-de,nl-de",
         "dev": office(data, "dev.{}", 300),
         "effort": "fast",
     }
@@ -84,7 +85,7 @@ def test_an_untuned_pair_borrows_weights_and_translating_writes_nothing(matrix):
     model, before = matrix[0], contents(matrix[0].path)
     assert [routes(model)[pair]["weights"] for pair in ("fr-de", "it-de")] == ["tuned", "borrowed"]
     assert routes(model)["it-de"]["lender"] == "fr-de"
-    assert bleu(matrix, "it") > bleu(matrix, "it", route="direct")
+    assert bleu(matrix, "it") > max(bleu(matrix, "it", route=f"via:{tag}") for tag in ("en", "es", "nl"))
     assert contents(model.path) == before
     assert "borrowed from fr-de" in dragoman.draw_matrix(model.info())
 
@@ -297,3 +298,62 @@ def test_a_bridge_is_a_route(tmp_path, way):
             ]
             > 50
         )
+
+
+@pytest.fixture
+def four(tmp_path):
+    """How to train four languages into one folder, and a dev set for them."""
+    tags = ["de", "en", "es", "fr"]
+    texts = coded(sentences(200), tags)
+    return lambda **options: dragoman.train(texts, tmp_path, **{"effort": "fast"} | options), coded(
+        sentences(120, 1), tags
+    )
+
+
+def test_an_untuned_pair_keeps_to_its_engine_and_borrows_no_method(four):
+    train, dev = four
+    train(pivots="en,es")
+    model = dragoman.tune_routes(
+        train(pivots="en,es"), pairs="en-de", route="direct+via:es", method="rescore", dev=dev
+    )
+    assert routes(model)["es-de"]["route"] == "direct"
+    assert model.translate(dev["fr"][0], "fr", "de") == dev["de"][0]
+    matrix = Matrix(open_generation(model.path).manifest)
+    assert [
+        bool(matrix.route("en", "de", "direct+via:es", method=method).tuned) for method in ("rescore", None)
+    ] == [True, False]
+
+
+def test_training_again_keeps_what_tune_did_unless_an_engine_changes(four, notes):
+    train, dev = four
+    tuned = dragoman.tune_routes(train(), pairs="fr-de", dev=dev)
+    tuned = dragoman.tune_routes(tuned, pairs="fr-de", also="es", dev=dev).info()
+    assert tuned["multi_source"] and train().info() == tuned
+    assert routes(train(effort="default", progress=notes))["fr-de"]["weights"] == ""
+    assert notes.having("the engines of fr-de have changed")
+
+
+def test_a_language_left_out_is_that_of_the_pair_asked_for(tmp_path):
+    files = [
+        *write(tmp_path, "a", **coded(sentences(99), ["fr", "en"])),
+        *write(tmp_path, "b", **coded(sentences(99), ["en", "de"])),
+    ]
+    model, test = (
+        dragoman.train(files, tmp_path / "model", pairs="fr-de", effort="fast"),
+        coded(sentences(1), ["fr", "de"]),
+    )
+    assert model.translate(test["fr"], target="de") == model.translate(test["fr"], "fr") == test["de"]
+
+
+def test_a_large_matrix_tunes_a_lender_for_each_target_and_then_what_it_can_afford(monkeypatch, tmp_path):
+    monkeypatch.setattr("dragoman.model.joining._LEAST_BUDGET", 0)
+    tags = ["de", "en", "es", "fr", "it"]
+    options = {
+        "pivots": "en,es",
+        "dev": coded(sentences(100, 1), tags),
+        "effort": Effort(classes=False, tuples=False),
+    }
+    found = routes(dragoman.train(coded(sentences(60), tags), tmp_path, **options)).values()
+    tuned = [route for route in found if route["weights"] == "tuned"]
+    assert 3 < len(tuned) < len(found)
+    assert {route["target"] for route in tuned if "direct" not in route["available"]} == {"de", "fr", "it"}

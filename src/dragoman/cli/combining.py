@@ -95,9 +95,9 @@ def combine(
     with reporting(log_stages=False) as progress, writing(output, [*inputs, saved]) as stream:
         names = _names(hypotheses)
         systems = dict(zip(names, map(read_output, hypotheses), strict=True))
-        language = target or next(
-            filter(None, map(language_of, [*(dev_references or []), hypotheses[0]])), None
-        )
+        needed = dev_references or save or method != "mbr"  # looking a language up takes as long as mbr does
+        named = map(language_of, [*(dev_references or []), hypotheses[0]] if needed else [])
+        language = target or next(filter(None, named), None)
         if dev_hypotheses and dev_references:
             combiner = dragoman.Combiner.tuned(
                 dict(zip(names, map(read_output, dev_hypotheses), strict=True)),

@@ -114,7 +114,6 @@ def tune(
             metavar="network|mbr|select|rescore", help="How the engines vote.", show_default="network"
         ),
     ] = None,
-    avoid: Avoid = None,
     also: Annotated[
         list[str] | None, typer.Option(metavar="de,cs", help="Tune for reading these source languages too.")
     ] = None,
@@ -129,27 +128,28 @@ def tune(
 ) -> None:
     """Choose and tune the pairs' routes on the dev set, or tune the weights of a given route."""
     with reporting() as progress:
-        tuned = dragoman.tune_routes(
+        dragoman.tune_routes(
             model,
             pairs=listed(pairs),
             route=route,
             method=method,
-            avoid=listed(avoid),
             also=listed(also),
             dev=dev,
             threads=threads,
             cluster=cluster,
             progress=progress,
         )
-        _note_routes(tuned.info(), progress)
 
 
 def _note_routes(facts: dict[str, Any], progress: dragoman.Progress) -> None:
     for route in facts["routes"]:
         if route["weights"] == "tuned":
             progress.note("Route {source}-{target}: {route}, dev BLEU {dev_bleu:.1f}".format(**route))
-    if borrowed := sum(route["weights"] == "borrowed" for route in facts["routes"]):
-        progress.note(f"{borrowed} pair(s) borrow their weights; `dragoman tune` gives them their own")
+    untuned = [r for r in facts["routes"] if r["weights"] != "tuned" and r["available"] != "direct"]
+    if untuned and any(route["weights"] == "tuned" for route in facts["routes"]):
+        progress.note(
+            f"{len(untuned)} more pair(s) have pivots; `dragoman tune` chooses and tunes their routes"
+        )
 
 
 def info(

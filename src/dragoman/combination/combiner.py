@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Self
 
 from dragoman.combination.ballots import Hypothesis, Poll
-from dragoman.combination.counting import LONGEST_NETWORK, Teller, size_of
+from dragoman.combination.counting import LONGEST_NETWORK, MOST_SYSTEMS, Teller, size_of
 from dragoman.combination.recipe import METHODS, SINGLE, Recipe, load_recipe
 from dragoman.combination.verdict import Verdict
 from dragoman.corpus.shifts import require_in_step
@@ -19,7 +19,6 @@ Output = Iterable[str] | Iterable[Sequence[tuple[str, float]]]
 """One system's: a line for each sentence, or for each a list of texts with their scores, best first."""
 Systems = Sequence[Output] | Mapping[str, Output]
 
-MOST_SYSTEMS = min(method.MOST_RIVALS for method in METHODS.values())
 _TRIED = ("network", "mbr", "select")
 
 
@@ -41,8 +40,6 @@ class Combiner:
     ) -> Self:
         """For so many systems, or for these names. `weights` are the systems', and are equal by default."""
         names = _numbered(systems) if isinstance(systems, int) else list(systems)
-        if not 0 < len(names) <= MOST_SYSTEMS:
-            raise DragomanError(f"give from 1 to {MOST_SYSTEMS} systems, not {len(names):,}")
         if isinstance(weights, Mapping):
             for name in weights:
                 require_choice("system", name, names)

@@ -20,6 +20,7 @@ from dragoman.text.segments import Tokeniser
 LONGEST_NETWORK = (
     6000  # bytes of a line. Alignment takes time in its square, so longer ones are chosen whole.
 )
+MOST_SYSTEMS = min(method.MOST_RIVALS for method in METHODS.values())
 _CHUNK_COST = 1_500_000
 _HEAVIEST = 1_000_000
 
@@ -112,6 +113,8 @@ def cost_of(poll: Poll) -> int:
 
 def _checked_standing(recipe: Recipe) -> list[float]:
     standing, systems = recipe.standing, len(recipe.systems)
+    if not 0 < systems <= MOST_SYSTEMS:
+        raise DragomanError(f"from 1 to {MOST_SYSTEMS} systems can vote, not {systems:,}")
     if len(standing) != systems:
         raise DragomanError(
             f"{systems} systems but {len(standing)} weights; give one for each, in their order"

@@ -1,7 +1,8 @@
 """What a whole dev set shows. It is fixed at tuning, so that no sentence's result depends on its batch."""
 
 from collections.abc import Mapping
-from typing import NamedTuple, Self
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,15 +22,19 @@ class Evidence(NamedTuple):
     ] = {}  # by n-gram: how much likelier the references are to have it than votes say
 
 
-class Tables(NamedTuple):
+class Tables:
     """The same, for looking up by hash."""
 
-    synonyms: Tally
-    habits: Tally
+    def __init__(self, evidence: Evidence) -> None:
+        self._evidence = evidence
 
-    @classmethod
-    def of(cls, evidence: Evidence) -> Self:
-        return cls(_tally(evidence.synonyms, ordered=False), _tally(evidence.habits, ordered=True))
+    @cached_property
+    def synonyms(self) -> Tally:
+        return _tally(self._evidence.synonyms, ordered=False)
+
+    @cached_property
+    def habits(self) -> Tally:
+        return _tally(self._evidence.habits, ordered=True)
 
 
 def _tally(entries: Mapping[str, float], ordered: bool) -> Tally:

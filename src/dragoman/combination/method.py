@@ -23,7 +23,7 @@ class Setting(NamedTuple):
     tokeniser: Tokeniser
     fluency: Fluency | None = None
     evidence: Evidence = Evidence()
-    tables: Tables = Tables.of(Evidence())
+    tables: Tables = Tables(Evidence())
 
     @property
     def mixes_freely(self) -> bool:
@@ -31,7 +31,7 @@ class Setting(NamedTuple):
         return self.fluency is not None
 
     def knowing(self, evidence: Evidence) -> "Setting":
-        return self._replace(evidence=evidence, tables=Tables.of(evidence))
+        return self._replace(evidence=evidence, tables=Tables(evidence))
 
     def of_each_system(self, *names: str) -> Weights:
         """Features that let tuning heed a system more or less than its standing says."""

@@ -159,7 +159,7 @@ def _choose_donors(networks: Networks, uses: _Uses, paths: Ragged, starts: Array
         for step, cell in enumerate(row(paths, path)):
             word = networks.cells[cell // width, cell % width]
             donor = _likeliest(uses, networks.positions[cell // width], word, before)
-            if donor == NOTHING:  # the two words are neighbours only elsewhere in the sentence
+            if donor == NOTHING:  # they are neighbours elsewhere, as the search allows no others
                 donor = start
                 while uses.words[donor] != word or uses.before[donor] != before:
                     donor += 1

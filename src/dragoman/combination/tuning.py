@@ -200,5 +200,8 @@ def _bleu(totals: Array) -> float:
 
 
 def _merit(totals: Array) -> float:
-    """BLEU alone would be bought with shorter words and sentences, which chrF minds."""
-    return _bleu(totals) + chrf.score(totals[_OF_BLEU:])
+    """BLEU alone would be bought with shorter words and sentences, which chrF minds.
+
+    It is a product, since in a sum chrF would swamp a low BLEU.
+    """
+    return 2 * _bleu(totals) ** 0.4 * chrf.score(totals[_OF_BLEU:]) ** 0.6

@@ -1,7 +1,7 @@
 """Runs tasks on a Dask cluster whose workers see the model's folder under the same path."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 from dragoman.errors import DragomanError
@@ -10,7 +10,7 @@ from dragoman.progress import Progress
 
 Result = TypeVar("Result")
 _CONNECT_SECONDS = 10
-_WAIT_SECONDS = 120  # for a first worker
+_WAIT_SECONDS = 120  # for a worker
 
 
 class Cluster:
@@ -25,19 +25,41 @@ class Cluster:
         `function` takes a task's items and then a `Progress`, whose notes are passed on. Workers must have
         the same code as here in `module` and all that it imports.
         """
-        from distributed import KilledWorker
-
         code = module, fingerprint(module)
         futures = [self._client.submit(_run, function, code, _Sealed(task), pure=False) for task in tasks]
         while futures:
-            try:
-                result, notes = futures.pop(0).result()
-            except KilledWorker:
-                raise DragomanError("one task ended several workers in turn; give them more memory") from None
+            result, notes = self._result(futures.pop(0))
             for note in notes:
                 self._progress.note(note)
             self._progress.advance(1 / len(tasks))
             yield result
+
+    def _result(self, future: Any) -> Any:
+        from distributed import CancelledError, KilledWorker
+
+        try:
+            while not future.done():
+                with suppress(TimeoutError):
+                    future.result(timeout=_CONNECT_SECONDS)
+                if not future.done():
+                    self._require_a_worker()
+            return future.result()
+        except KilledWorker:
+            raise DragomanError("one task ended several workers in turn; give them more memory") from None
+        except (CancelledError, OSError):
+            if self._client.status == "running" and future.status == "error":
+                raise  # the task's own
+            raise DragomanError(
+                "the Dask scheduler has gone; start it, and run this again to resume"
+            ) from None
+
+    def _require_a_worker(self) -> None:
+        if not self._client.nthreads():
+            self._progress.note("waiting for a worker to join")
+            try:
+                self._client.wait_for_workers(1, timeout=_WAIT_SECONDS)
+            except TimeoutError:
+                raise DragomanError("the cluster has no worker; start one with `dask worker`") from None
 
 
 @contextmanager
@@ -53,12 +75,6 @@ def connected(address: str, progress: Progress) -> Iterator[Cluster]:
             f"no Dask scheduler answers at {address}; start one, or check the address"
         ) from None
     with client:
-        if not client.nthreads():
-            progress.note(f"waiting for a worker to join {address}")
-            try:
-                client.wait_for_workers(1, timeout=_WAIT_SECONDS)
-            except TimeoutError:
-                raise DragomanError(f"no worker joined {address}; start one with `dask worker`") from None
         yield Cluster(client, progress)
 
 

@@ -21,6 +21,7 @@ def describe(library: Library) -> dict[str, Any]:
         "pairs": list(map(_of_pair, manifest.pairs)),
         "bridges": list(map(_of_pair, manifest.bridges)),
         "pivots": list(manifest.hubs),
+        "barred": list(manifest.barred),
         "routes": [_of_route(matrix, *pair) for pair in sorted(matrix.pairs) if matrix.allowed(*pair)],
         "multi_source": [
             {name: value for name, value in entry._asdict().items() if name != "file"}
@@ -37,16 +38,16 @@ def _of_pair(pair: PairEntry) -> dict[str, Any]:
 
 def _of_route(matrix: Matrix, source: str, target: str) -> dict[str, Any]:
     """`weights` is "tuned", "borrowed" from the pair `lender`, "default", or "" where nothing votes."""
-    voters, tuned = route = matrix.route(source, target)
+    voters, _, tuned = route = matrix.route(source, target)
     legs = matrix.legs(source, target, voters[0])
-    own = tuned and tuned.source == source and tuned.voters == voters
+    own = tuned and tuned.source == source
     lone = legs[0].dev_scores.get("bleu") if len(voters) == len(legs) == 1 else None
     return {
         "source": source,
         "target": target,
         "route": str(route),
-        "available": str(Route(matrix.voters(source, target), None)),
-        "dev_bleu": tuned.dev_bleu if tuned and own else lone,
+        "available": str(Route(matrix.voters(source, target))),
+        "dev_bleu": tuned.dev_bleu if tuned and own and tuned.voters == voters else lone,
         "weights": "tuned" if own else "borrowed" if tuned else "default" * (len(voters) > 1),
         "lender": f"{tuned.source}-{target}" if tuned and not own else None,
     }

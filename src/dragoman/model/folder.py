@@ -44,12 +44,15 @@ class Generation(NamedTuple):
 def open_generation(folder: Path) -> Generation:
     name = _current_generation(folder)
     try:
-        path = folder / _STAGES / name
-        return Generation.of(folder, _parse(path, lambda tree: from_json(tree, Manifest)))
+        return Generation.of(folder, read_manifest(folder))
     except DragomanError:
         if _current_generation(folder) == name:
             raise
         return open_generation(folder)  # a trainer finished just now
+
+
+def read_manifest(folder: Path) -> Manifest:
+    return _parse(folder / _STAGES / _current_generation(folder), lambda tree: from_json(tree, Manifest))
 
 
 def is_model(folder: Path) -> bool:
@@ -92,11 +95,15 @@ class Draft:
     def keep(self, title: str, value: object) -> str:
         """Stores a value that is quick to make, and returns its file, which is named by its content."""
         name = f"{title}-{digest(value)}.arrays"
-        with suppress(DragomanError):  # missing or damaged
-            ArrayFile(self.folder / _STAGES / name)
-            return name
-        save(self.folder / _STAGES / name, value)
+        if not self.has(name):
+            save(self.folder / _STAGES / name, value)
         return name
+
+    def has(self, file: str) -> bool:
+        """Whether it is there, and whole."""
+        with suppress(DragomanError):
+            return bool(ArrayFile(self.folder / _STAGES / file))
+        return False
 
     def read(self, file: str, kind: type[Value]) -> Value:
         return ArrayFile(self.folder / _STAGES / file).read(kind)

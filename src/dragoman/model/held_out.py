@@ -9,6 +9,7 @@ from dragoman.corpus.columns import Column
 from dragoman.kernels.hashing import hash_rows
 from dragoman.kernels.ragged import Array
 from dragoman.text.characters import is_blank
+from dragoman.tune.tuner import FEWEST_SENTENCES
 
 _MOST_LINES = 1000
 _LONGEST = 1500  # bytes; a longer segment would take much of the time and tell little
@@ -28,6 +29,9 @@ class Columns(NamedTuple):
 class HeldOut(NamedTuple):
     columns: dict[str, Column]
     learnt: dict[str, Array]  # by language: the units whose text is in its training data too
+
+    def suffices(self, source: str, target: str) -> bool:
+        return len(self.lines([source], target)[target]) >= FEWEST_SENTENCES
 
     def lines(self, sources: Sequence[str], target: str) -> dict[str, list[str]]:
         """By language: the units that have them all.

@@ -13,15 +13,17 @@ Shared = Mapping[Pair, int]
 """By pair, both ways round: how many units have text in both languages."""
 
 HUBS = 4
-_DIRECT_LEAD = 2  # times the data of its best pivot, from which on a pair gets an engine of its own
+_RICHER = 2  # times the data of its best pivot, from which on a pair gets an engine of its own
 _SAMPLE = 2000  # texts
 
 
 def shared_units(columns: Mapping[str, Column]) -> Shared:
-    units = {tag: column.units[column.texts.lengths > 0] for tag, column in columns.items()}
+    size = max((column.units.max(initial=0) + 1 for column in columns.values()), default=0)
+    has = {
+        tag: np.bincount(own.units[own.texts.lengths > 0], minlength=size) > 0 for tag, own in columns.items()
+    }
     counts = {
-        (one, other): len(np.intersect1d(units[one], units[other], assume_unique=True))
-        for one, other in combinations(columns, 2)
+        (one, other): int(np.count_nonzero(has[one] & has[other])) for one, other in combinations(columns, 2)
     }
     return counts | {pair[::-1]: count for pair, count in counts.items()}
 
@@ -47,7 +49,7 @@ def engines_for(wanted: Sequence[Pair], hubs: Sequence[str], shared: Shared) -> 
     for source, target in wanted:
         through = {hub: _through(shared, (source, target), hub) for hub in hubs}
         is_hub = source in hubs or target in hubs
-        if shared[source, target] > (0 if is_hub else _DIRECT_LEAD * max(through.values(), default=0)):
+        if shared[source, target] > (0 if is_hub else _RICHER * max(through.values(), default=0)):
             engines.append((source, target))
         engines += (leg for hub in hubs if through[hub] for leg in ((source, hub), (hub, target)))
     return list(dict.fromkeys(engines))

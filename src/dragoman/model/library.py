@@ -1,15 +1,7 @@
 """A generation's engines and their parts, put together from its files when they are first needed."""
 
-from collections.abc import Callable
-from functools import cache
 from pathlib import Path
-from typing import NamedTuple
 
-import numpy as np
-
-from dragoman.combination.counting import Teller
-from dragoman.combination.fluency import Fluency
-from dragoman.combination.recipe import Recipe
 from dragoman.engines.base import Engine
 from dragoman.engines.phrase.engine import PhraseEngine
 from dragoman.engines.phrase.guessing import Guesser
@@ -19,51 +11,37 @@ from dragoman.engines.phrase.reranking import Reranker
 from dragoman.engines.phrase.table import PhraseTable
 from dragoman.engines.phrase.tuples import TupleModel
 from dragoman.errors import DragomanError
-from dragoman.kernels.ragged import Array, Ragged
+from dragoman.kernels.ragged import Ragged
 from dragoman.lm.automaton import LanguageModel
 from dragoman.model.folder import Generation
 from dragoman.model.manifest import DEFAULT_ENGINE, PairEntry
 from dragoman.model.residence import DEFAULT_MEMORY, Residence, Resident
-from dragoman.model.routes import Matrix
+from dragoman.model.routes import DIRECT, Matrix
 from dragoman.text.orthography import Orthography
 from dragoman.text.segments import Tokeniser
-
-
-class Packed(NamedTuple):
-    """A recipe as bytes, so that opening a model need not parse it."""
-
-    encoded: Array
-
-    @classmethod
-    def of(cls, recipe: Recipe) -> "Packed":
-        return cls(np.frombuffer(recipe.encode(), np.uint8))
-
-    def recipe(self) -> Recipe:
-        return Recipe.parse(self.encoded.tobytes())
 
 
 class Library:
     """Threads may share it."""
 
-    def __init__(self, path: Path, generation: Generation, memory: float = DEFAULT_MEMORY) -> None:
-        self.path, (self.manifest, self.files) = path, generation
+    def __init__(self, path: Path, generation: Generation, gigabytes: float = DEFAULT_MEMORY) -> None:
+        self.path, (self.manifest, self.files), self.gigabytes = path, generation, gigabytes
         self.pairs = {(pair.source, pair.target): pair for pair in self.manifest.pairs}
-        self.matrix = Matrix(self.manifest)
-        self.bridges = {(pair.source, pair.target, pair.bridge): pair for pair in self.manifest.bridges}
-        self.orthography: Callable[[str], Orthography] = cache(self._orthography)
-        self.language_models: Callable[[str], dict[str, LanguageModel]] = cache(self._language_models)
-        self._engine: Callable[[str, str, str, bool, str], PhraseEngine] = cache(self._open)
-        self._residence = Residence(memory)
+        self.matrix, self._residence = Matrix(self.manifest), Residence(gigabytes)
+        self._engines: dict[tuple[str, str, str, bool, str], PhraseEngine] = {}
+        self._orthographies: dict[str, Orthography] = {}
 
     def engine(
         self, source: str, target: str, name: str | None = None, guess: bool = True, bridge: str = ""
     ) -> PhraseEngine:
-        pair, name = self._entry(source, target, bridge), name or DEFAULT_ENGINE
+        (pair,), name = self.matrix.legs(source, target, bridge or DIRECT), name or DEFAULT_ENGINE
         if name not in pair.engines:
             remedy = "; train without --effort fast for ngram" * (name == "ngram" and bool(pair.alignment))
             cause = f"no engine {name!r} for {source}-{target}; the engines are: {', '.join(pair.engines)}"
             raise DragomanError(cause + remedy, self.path)
-        return self._engine(source, target, name, guess, bridge)
+        if (key := (source, target, name, guess, bridge)) not in self._engines:
+            self._engines[key] = self._open(pair, name, guess)
+        return self._engines[key]
 
     def within_memory(self, engine: Engine, *pairs: PairEntry) -> Engine:
         """The engine, which reads these pairs' files, as one that counts against the limit."""
@@ -80,26 +58,20 @@ class Library:
         }
         return Resident(engine, [self.files[name] for name in sorted(names)], self._residence)
 
-    def _entry(self, source: str, target: str, bridge: str) -> PairEntry:
-        return self.bridges[source, target, bridge] if bridge else self.pairs[source, target]
-
     def tokeniser(self, language: str) -> Tokeniser:
         return self.orthography(language).tokeniser
 
-    def fluency(self, target: str) -> Fluency:
-        return Fluency(self.orthography(target), self.language_models(target))
+    def orthography(self, language: str) -> Orthography:
+        if language not in self._orthographies:
+            text = self.files[self.manifest.languages[language].text]
+            self._orthographies[language] = text.read(Orthography, "orthography")
+        return self._orthographies[language]
 
-    def teller(self, recipe: Recipe, target: str) -> Teller:
-        return Teller(recipe, self.tokeniser(target), self.fluency(target))
-
-    def _orthography(self, language: str) -> Orthography:
-        return self.files[self.manifest.languages[language].text].read(Orthography, "orthography")
-
-    def _language_models(self, language: str) -> dict[str, LanguageModel]:
+    def language_models(self, language: str) -> dict[str, LanguageModel]:
         return self.files[self.manifest.languages[language].lms].read(dict[str, LanguageModel])
 
-    def _open(self, source: str, target: str, name: str, guess: bool, bridge: str) -> PhraseEngine:
-        files, pair = self.files, self._entry(source, target, bridge)
+    def _open(self, pair: PairEntry, name: str, guess: bool) -> PhraseEngine:
+        files, source, target = self.files, pair.source, pair.target
         entry = pair.engines[name]
         parts = Parts(
             self.orthography(source),

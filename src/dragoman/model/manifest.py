@@ -77,11 +77,21 @@ class Manifest(NamedTuple):
     data: list[dict[str, str]]  # each input file's name, role and SHA-256
     dev: str = ""  # a file of `HeldOut`, if the model has one
     cut: str = ""  # a file of `Cut`, if the dev set was cut from the memory
+    wanted: Sequence[Sequence[str]] = ()  # the pairs that it was trained for, if not those of its engines
     hubs: Sequence[str] = ()  # the languages that the matrix was built around
     barred: Sequence[str] = ()  # the languages that `auto` does not go through
     bridges: Sequence[PairEntry] = ()
     routes: Sequence[RouteEntry] = ()
     multi_source: Sequence[MultiSourceEntry] = ()
+
+    def only(self, pairs: Sequence[PairEntry]) -> "Manifest":
+        """With just these engines and their languages, which is all that a task has to open."""
+        tags = {tag for pair in pairs for tag in (pair.source, pair.target)}
+        languages = {tag: entry for tag, entry in self.languages.items() if tag in tags}
+        direct, bridges = (
+            [pair for pair in pairs if bool(pair.bridge) == bridged] for bridged in (False, True)
+        )
+        return Manifest(languages, direct, self.memory, [], self.dev, bridges=bridges)
 
     def files(self) -> set[str]:
         of_languages = (file for entry in self.languages.values() for file in (entry.text, entry.lms))

@@ -16,7 +16,7 @@ from dragoman.model.facts import describe
 from dragoman.model.folder import open_generation
 from dragoman.model.library import Library
 from dragoman.model.residence import DEFAULT_MEMORY
-from dragoman.model.routes import AUTO, DIRECT
+from dragoman.model.routes import AUTO
 from dragoman.model.translator import Translator, Way
 from dragoman.progress import Progress
 from dragoman.text.languages import items
@@ -127,6 +127,8 @@ class Model:
         if source in others or len(others) < len(also or ()):
             raise DragomanError("a source language is given twice; give each text in a different one")
         require_in_step({f"the text in {tag}": own for tag, own in {source: lines, **others}.items()})
+        if not isinstance(route, str):
+            raise DragomanError('the route is one string, such as "auto" or "direct+via:en,es"')
         way = Way(
             (source, *others),
             target,
@@ -154,7 +156,10 @@ class Model:
     ) -> PhraseEngine:
         """A pair's direct engine."""
         pair = self._library.matrix.pair(source, target)
-        self._library.matrix.route(*pair, DIRECT)
+        if pair not in self._library.pairs:
+            raise DragomanError(
+                f"{'-'.join(pair)} has no engine of its own; train one with --pairs", self.path
+            )
         return self._library.engine(*pair, name, guess)
 
     def info(self) -> dict[str, Any]:

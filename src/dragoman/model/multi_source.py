@@ -15,9 +15,10 @@ from dragoman.engines.running import translate_in_chunks
 from dragoman.errors import DragomanError, require_choice
 from dragoman.kernels.workers import Workers
 from dragoman.metrics.scoring import score
-from dragoman.model.library import Library, Packed
+from dragoman.model.library import Library
 from dragoman.model.manifest import MultiSourceEntry
 from dragoman.model.routing import Kinds
+from dragoman.model.votes import Packed, fluency_of, teller_of
 from dragoman.tune.tuner import Weights
 
 _VOTING_METHODS = ("network", "select")
@@ -44,7 +45,7 @@ def multi_source(library: Library, lines: Mapping[str, list[str]], workers: Work
     voters = _voters(library, {source: library.engine(source, target) for source in sources})
     answers = zip(*(list(translate_in_chunks(voter, deep, quiet)) for voter in voters.values()), strict=True)
     dev = DevSet(list(map(poll_of, requests, answers)), [lines[target]]).usable()
-    tuner = Tuner(dev, list(voters), library.tokeniser(target), quiet, library.fluency(target))
+    tuner = Tuner(dev, list(voters), library.tokeniser(target), quiet, fluency_of(library, target))
     tunings = Tunings({}, {}, {})
     for method in _VOTING_METHODS:
         recipe = tuner.recipe(method)
@@ -102,7 +103,7 @@ def open_multi_source(
             method, list(voters), [pair.dev_scores.get("bleu") if pair else None for pair in pairs]
         )
     # Where every source is blank, none of them votes.
-    return OrElse(ConsensusEngine(voters, library.teller(recipe, target)), next(iter(engines.values())))
+    return OrElse(ConsensusEngine(voters, teller_of(library, recipe, target)), next(iter(engines.values())))
 
 
 def _entry(library: Library, sources: Sequence[str], target: str) -> MultiSourceEntry | None:

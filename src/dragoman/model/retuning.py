@@ -6,18 +6,20 @@ from pathlib import Path
 from dragoman.errors import DragomanError
 from dragoman.formats.files import AnyPath
 from dragoman.memory.store import Memory
-from dragoman.model.folder import Draft, open_generation
+from dragoman.model.folder import Draft, read_manifest
 from dragoman.model.held_out import Columns, HeldOut, held_out
-from dragoman.model.joining import RouteJob, auto_job, tune_joins
+from dragoman.model.joining import auto_job, tune_joins
 from dragoman.model.manifest import Manifest
 from dragoman.model.model import Model
-from dragoman.model.routes import AUTO, DIRECT, Matrix
-from dragoman.model.routing import require_method
+from dragoman.model.route_tuning import RouteJob
+from dragoman.model.routes import AUTO, DEFAULT_METHOD, DIRECT, Matrix, Route, is_auto
 from dragoman.model.sources import Inputs, Pair, columns_of, open_source
 from dragoman.model.tasks import working_on
 from dragoman.model.trainer import Corpus
+from dragoman.model.votes import require_method
+from dragoman.model.wishes import ALL
 from dragoman.progress import Progress
-from dragoman.text.languages import items, parse_pair, resolve
+from dragoman.text.languages import items, parse_pair
 from dragoman.tune.tuner import FEWEST_SENTENCES
 
 
@@ -27,7 +29,6 @@ def tune_routes(
     pairs: str | Sequence[str | Pair] | None = None,
     route: str = AUTO,
     method: str | None = None,
-    avoid: str | Sequence[str] | None = None,
     also: str | Sequence[str] | None = None,
     dev: Inputs | None = None,
     threads: int | None = None,
@@ -36,33 +37,40 @@ def tune_routes(
 ) -> Model:
     """Chooses and tunes the route of these pairs, by default of all; or tunes the weights of a given `route`.
 
-    `avoid` bars pivots from `auto`, in the whole model. With `also`, each pair is tuned for reading those
-    other sources too. `dev` takes the place of the dev set that the model was trained with.
+    With `also`, each pair is tuned for reading those other sources too. `dev` takes the place of the dev set
+    that the model was trained with.
     """
     folder, heard = model.path if isinstance(model, Model) else Path(model), progress or Progress()
-    open_generation(folder)  # so that no folder is made where there is no model
+    read_manifest(folder)  # so that no folder is made where there is no model
     with working_on(folder, threads, progress, cluster) as tasks:
-        before = open_generation(folder).manifest
+        before = read_manifest(folder)
         tasks.draft.spare_all_but(
             {entry.file for entries in (before.routes, before.multi_source) for entry in entries}
         )
         manifest = before._replace(dev=_keep(tasks.draft, before, dev, heard)) if dev else before
         if not manifest.dev:
             raise DragomanError("this model keeps no dev set; give one with --dev", folder)
-        barred = {*manifest.barred, *(resolve(tag, manifest.languages) for tag in items(avoid))}
-        matrix = Matrix(manifest := manifest._replace(barred=sorted(barred)))
-        chosen = [matrix.pair(*parse_pair(pair, manifest.languages)) for pair in items(pairs)]
+        matrix = Matrix(manifest)
+        chosen = [matrix.pair(*parse_pair(pair, matrix.languages)) for pair in items(pairs) if pair != ALL]
         chosen = chosen or [pair for pair in matrix.pairs if matrix.allowed(*pair) not in ([], [DIRECT])]
         chosen = _tunable(chosen, tasks.draft.read(manifest.dev, HeldOut), heard)
         if also:
-            if not pairs or route != AUTO or method or avoid:
+            if not pairs or not is_auto(route) or method:
                 raise DragomanError("--also goes with --pairs alone, as in --pairs fr-en --also de,cs")
             manifest = tune_joins(
                 tasks, manifest, [], [_sources(matrix, pair, items(also)) for pair in chosen]
             )
         else:
-            jobs = [_job(matrix, pair, route, method or "network") for pair in chosen]
+            jobs = [
+                _job(matrix, pair, route, method or DEFAULT_METHOD)._replace(flattered=not dev)
+                for pair in chosen
+            ]
             manifest = tune_joins(tasks, manifest, jobs, [])
+        for entry in manifest.routes:
+            if not also and (entry.source, entry.target) in chosen and entry.auto == is_auto(route):
+                heard.note(
+                    f"{entry.source}-{entry.target}: {Route(entry.voters)}, dev BLEU {entry.dev_bleu:.1f}"
+                )
         tasks.draft.publish(manifest._replace(dev=before.dev))
     return Model(folder)
 
@@ -70,7 +78,7 @@ def tune_routes(
 def _tunable(pairs: Sequence[Pair], dev: HeldOut, progress: Progress) -> list[Pair]:
     if not pairs:
         raise DragomanError("no pair has a pivot, so there is no route to tune; train with --pivots")
-    lacking = [pair for pair in pairs if len(dev.lines(pair[:1], pair[1])[pair[1]]) < FEWEST_SENTENCES]
+    lacking = [pair for pair in pairs if not dev.suffices(*pair)]
     cause = f"the dev set has under {FEWEST_SENTENCES} new segments for {', '.join(map('-'.join, lacking))}"
     if len(lacking) == len(pairs):
         raise DragomanError(f"{cause}; give more with --dev")
@@ -82,7 +90,7 @@ def _tunable(pairs: Sequence[Pair], dev: HeldOut, progress: Progress) -> list[Pa
 def _job(matrix: Matrix, pair: Pair, route: str, method: str) -> RouteJob:
     voters = matrix.route(*pair, route).voters
     require_method(method, voters)
-    if route.strip().lower() == AUTO:
+    if is_auto(route):
         return auto_job(matrix, *pair)._replace(method=method)
     return RouteJob(*pair, voters, False, method)
 

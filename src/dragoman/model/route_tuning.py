@@ -3,16 +3,18 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from dragoman.combination.ballots import Poll
 from dragoman.combination.recipe import SINGLE, Recipe, standing_by_score
 from dragoman.combination.tuning import DevSet, Tuner
-from dragoman.engines.base import Request, Translation
+from dragoman.engines.base import Request
 from dragoman.engines.consensus import depths, poll_of
 from dragoman.engines.running import translate_in_chunks
 from dragoman.kernels.workers import Workers
 from dragoman.metrics.scoring import score
-from dragoman.model.library import Library, Packed
-from dragoman.model.routes import DIRECT
-from dragoman.model.routing import Kinds, open_voter
+from dragoman.model.library import Library
+from dragoman.model.routes import DEFAULT_METHOD, DIRECT, Route
+from dragoman.model.routing import Kinds, open_route
+from dragoman.model.votes import Packed, fluency_of, teller_of
 
 _FIRST_VOTERS = 3  # fewer make no majority
 _TRIED = 2  # of the best voters left, at each step
@@ -20,6 +22,15 @@ _WORTH = 0.1  # BLEU points that a voter must add, for the time that it takes
 _PATIENCE = 2  # steps that may fall short of that in a row
 # The engines were tuned on this dev set, which flatters each alone: by about these points over its lines.
 _FLATTERY = 300
+
+
+class RouteJob(NamedTuple):
+    source: str
+    target: str
+    voters: Sequence[str]
+    auto: bool = True  # whether only the worthwhile voters stay
+    method: str = DEFAULT_METHOD
+    flattered: bool = True  # whether the dev set is the one that the engines were tuned on
 
 
 class Tuning(NamedTuple):
@@ -30,60 +41,75 @@ class Tuning(NamedTuple):
     dev_bleu: float
 
 
-def route(
-    library: Library,
-    lines: Mapping[str, list[str]],
-    voters: Sequence[str],
-    auto: bool,
-    method: str,
-    workers: Workers,
-) -> Tuning:
-    """`lines` has the dev set in the source and the target. With `auto`, only the worthwhile voters stay."""
-    (source, target), quiet, tokeniser = lines, Workers(workers.threads), library.tokeniser(next(iter(lines)))
-    requests = [Request(tokeniser.segment(line), source, target) for line in lines[source]]
-    workers.progress.expect(len(voters) + 3 * (len(voters) > 1))
+class Hearing:
+    """Some voters' translations of some lines, which can then vote in any company."""
 
-    def answers(voter: str, depth: int) -> list[list[Translation]]:
-        engine = open_voter(library, source, target, voter, Kinds())
-        results = list(translate_in_chunks(engine, [r._replace(n_best=depth) for r in requests], quiet))
-        workers.progress.advance()
-        return results
-
-    def bleu(texts: Sequence[str]) -> float:
-        return round(score(texts, lines[target], ["bleu"], target)["bleu"], 2)
-
-    def dev_set(some: Sequence[str]) -> DevSet:
-        return DevSet(
-            list(map(poll_of, requests, zip(*map(lists.__getitem__, some), strict=True))), [lines[target]]
+    def __init__(
+        self, library: Library, job: RouteJob, lines: Mapping[str, list[str]], workers: Workers
+    ) -> None:
+        self._library, self._job, self._workers = library, job, Workers(workers.threads)
+        segments, self._references = (
+            map(library.tokeniser(job.source).segment, lines[job.source]),
+            lines[job.target],
         )
+        self._requests = [Request(segment, job.source, job.target) for segment in segments]
+        self._lists = {}
+        deepest = depths(job.method, min(len(job.voters), _FIRST_VOTERS) if job.auto else len(job.voters))
+        for place, voter in enumerate(job.voters):
+            engine = open_route(library, job.source, job.target, Route([voter]), Kinds())
+            deep = [request._replace(n_best=deepest[bool(place)]) for request in self._requests]
+            self._lists[voter] = list(translate_in_chunks(engine, deep, self._workers))
+            workers.progress.advance()
+        self.alone = {voter: self._bleu(self.texts([voter])) for voter in job.voters}
 
-    def untuned_bleu(some: Sequence[str]) -> float:
-        recipe = Recipe(method, list(some), standing_by_score([scores[voter] for voter in some]))
-        return bleu(
-            [
-                v.text
-                for v in library.teller(recipe, target).count_in_chunks(dev_set(some).polls, False, quiet)
-            ]
+    def texts(self, voters: Sequence[str], recipe: Recipe | None = None) -> list[str]:
+        """What they vote for; with no recipe, what the first says."""
+        if recipe is None:
+            return [best.text for best, *_ in self._lists[voters[0]]]
+        teller = teller_of(self._library, recipe, self._job.target)
+        return [verdict.text for verdict in teller.count_in_chunks(self._polls(voters), False, self._workers)]
+
+    def untuned_bleu(self, voters: Sequence[str]) -> float:
+        standing = standing_by_score([self.alone[voter] for voter in voters])
+        return self._bleu(self.texts(voters, Recipe(self._job.method, list(voters), standing)))
+
+    def tuned(self, voters: Sequence[str]) -> Recipe:
+        dev, library, target = (
+            DevSet(self._polls(voters), [self._references]),
+            self._library,
+            self._job.target,
         )
+        tuner = Tuner(
+            dev.usable(), voters, library.tokeniser(target), self._workers, fluency_of(library, target)
+        )
+        return tuner.recipe(self._job.method)
 
-    lists = {
-        voter: answers(voter, depth) for voter, depth in zip(voters, depths(method, len(voters)), strict=True)
-    }
-    scores = {voter: bleu([best.text for best, *_ in own]) for voter, own in lists.items()}
-    if auto:
+    def _polls(self, voters: Sequence[str]) -> list[Poll]:
+        deep = zip(voters, depths(self._job.method, len(voters)), strict=True)
+        lists = ([listed[:depth] for listed in self._lists[voter]] for voter, depth in deep)
+        return list(map(poll_of, self._requests, zip(*lists, strict=True)))
+
+    def _bleu(self, texts: Sequence[str]) -> float:
+        return round(score(texts, self._references, ["bleu"], self._job.target)["bleu"], 2)
+
+
+def route(library: Library, job: RouteJob, lines: Mapping[str, list[str]], workers: Workers) -> Tuning:
+    """`lines` has the dev set by language."""
+    workers.progress.expect(2 * len(job.voters))
+    hearing, voters = Hearing(library, job, lines, workers), list(job.voters)
+    scores = hearing.alone
+    if job.auto:
         voters = add_greedily(
-            sorted(voters, key=lambda voter: (voter != DIRECT, -scores[voter])), untuned_bleu
+            sorted(voters, key=lambda voter: (voter != DIRECT, -scores[voter])), hearing.untuned_bleu
         )
-    workers.progress.advance()
+    workers.progress.advance(len(job.voters) / 2)
     best = max(voters, key=scores.__getitem__)
     if len(voters) > 1:
-        tuner = Tuner(
-            dev_set(voters).usable(), voters, library.tokeniser(target), quiet, library.fluency(target)
-        )
-        recipe = tuner.recipe(method)
-        gain = recipe.dev_scores[method] - scores[best] + _FLATTERY / len(requests)
-        if not auto or gain > _WORTH * (len(voters) - 1):
-            return Tuning(Packed.of(recipe), list(voters), method, scores, recipe.dev_scores[method])
+        recipe = hearing.tuned(voters)
+        reached = recipe.dev_scores[job.method]
+        gain = reached - scores[best] + job.flattered * _FLATTERY / len(lines[job.source])
+        if not job.auto or gain > _WORTH * (len(voters) - 1):
+            return Tuning(Packed.of(recipe), voters, job.method, scores, reached)
     return Tuning(Packed.of(Recipe(SINGLE, [best], [1])), [best], SINGLE, scores, scores[best])
 
 

@@ -9,6 +9,7 @@ from dragoman.model.manifest import Manifest, PairEntry, RouteEntry
 from dragoman.text.languages import resolve
 
 AUTO, DIRECT, VIA = "auto", "direct", "via"
+DEFAULT_METHOD = "network"
 BRIDGES = ("table", "data")
 _UNTUNED_PIVOTS = 4
 _DWARFED = 10  # times fewer segments than the best way has, from which on one is used only if dev says so
@@ -16,7 +17,8 @@ _DWARFED = 10  # times fewer segments than the best way has, from which on one i
 
 class Route(NamedTuple):
     voters: list[str]  # such as "direct", "via:en" and "table:en"
-    tuned: RouteEntry | None  # whose weights it takes; that may be another pair's
+    method: str = DEFAULT_METHOD
+    tuned: RouteEntry | None = None  # whose weights it takes; that may be another pair's
 
     def __str__(self) -> str:
         runs = groupby((voter.partition(":") for voter in self.voters), key=lambda parts: parts[:2])
@@ -31,25 +33,23 @@ class Matrix:
         self._entries = {
             (p.source, p.target, p.bridge or DIRECT): p for p in (*manifest.pairs, *manifest.bridges)
         }
-        self.pairs = [(pair.source, pair.target) for pair in manifest.pairs]
-        self.pairs += [
-            pair
-            for pair in permutations(manifest.languages, 2)
-            if pair not in self.pairs and self.voters(*pair)
-        ]
+        direct = [(pair.source, pair.target) for pair in manifest.pairs]
+        others = (pair for pair in permutations(self.languages, 2) if (*pair, DIRECT) not in self._entries)
+        self.pairs = [*direct, *(pair for pair in others if self.voters(*pair))]
+        self._wanted = {(source, target) for source, target in manifest.wanted} or set(direct)
 
     def pair(self, source: str | None, target: str | None) -> tuple[str, str]:
-        """A language may be left out where the model, or else its engines, leave no choice."""
+        """A language may be left out where the model, or else what it was trained for, leaves no choice."""
         source, target = (tag and resolve(tag, self.languages) for tag in (source, target))
         found = [pair for pair in self.pairs if source in (None, pair[0]) and target in (None, pair[1])]
-        for choices in (found, [pair for pair in found if self.legs(*pair, DIRECT)]):
+        for choices in (found, [pair for pair in found if pair in self._wanted]):
             if len(choices) == 1:
                 return choices[0]
         if found:
             pairs = ", ".join(map("-".join, found))
             raise DragomanError(f"say which languages to translate from and to; the pairs are: {pairs}")
         near = [pair for pair in self.pairs if source == pair[0] or target == pair[1]] or self.pairs
-        routes = "; ".join(f"{a}-{b} {Route(self.voters(a, b), None)}" for a, b in near)
+        routes = "; ".join(f"{a}-{b} {Route(self.voters(a, b))}" for a, b in near)
         raise DragomanError(
             f"no route from {source or 'anything'} to {target or 'anything'}; there are: {routes}"
         )
@@ -71,19 +71,36 @@ class Matrix:
         barred = {*self._manifest.barred, *avoid}
         return [voter for voter in self.voters(source, target) if pivot_of(voter) not in barred]
 
-    def route(self, source: str, target: str, text: str = AUTO, avoid: Iterable[str] = ()) -> Route:
-        barred = {resolve(tag, self.languages) for tag in avoid}
-        if text.strip().lower() == AUTO:
-            voters = self._auto(source, target, barred)
+    def route(
+        self, source: str, target: str, text: str = AUTO, avoid: Iterable[str] = (), method: str | None = None
+    ) -> Route:
+        barred, lenders = {resolve(tag, self.languages) for tag in avoid}, self._lenders(source, target)
+        if is_auto(text):
+            voters = self._auto(source, target, barred, [entry for entry in lenders if entry.auto])
+            barred.update(self._manifest.barred)
+            method = method or next(
+                (
+                    e.method
+                    for e in lenders
+                    if e.auto and e.source == source and len(e.voters) > 1 and e.voters == voters
+                ),
+                None,
+            )
         else:
             voters = [voter for voter in self.parse(text) if pivot_of(voter) not in barred]
-        lacking = [voter for voter in voters if not self.legs(source, target, voter)]
-        if lacking or not voters:
-            what = f"no route {lacking[0]}" if lacking else "no route through the allowed pivots"
+        if not voters or (lacking := [voter for voter in voters if not self.legs(source, target, voter)]):
+            what = f"no route {lacking[0]}" if voters else f"no route that avoids {', '.join(sorted(barred))}"
             raise DragomanError(
                 f"{what} from {source} to {target}; its routes are: {', '.join(self.voters(source, target))}"
             )
-        return Route(voters, self._tuning_for(source, target, voters))
+        method = method or DEFAULT_METHOD
+        alike = [
+            entry
+            for entry in lenders
+            if (len(entry.voters) > 1 and entry.method == method) == (len(voters) > 1)
+        ]
+        exact = [entry for entry in alike if entry.source == source and set(entry.voters) == set(voters)]
+        return Route(voters, method, next(iter(exact + alike * (len(voters) > 1)), None))
 
     def parse(self, text: str) -> list[str]:
         voters = []
@@ -97,19 +114,20 @@ class Matrix:
             voters += [f"{way.lower()}:{tag}" for tag in tags] if pivots else [DIRECT]
         return list(dict.fromkeys(voters))
 
-    def _auto(self, source: str, target: str, avoid: Collection[str]) -> list[str]:
-        """As tuned for the pair, or for another with its target; else the direct engine or some pivots."""
+    def _auto(
+        self, source: str, target: str, avoid: Collection[str], lenders: Sequence[RouteEntry]
+    ) -> list[str]:
+        """Only the dev set can tell that pivots improve a direct engine, so an untuned pair keeps to that."""
         allowed = self.allowed(source, target, avoid)
+        own = [entry for entry in lenders if entry.source == source]
+        if tuned := [voter for entry in own for voter in entry.voters if voter in allowed]:
+            return tuned
         sizes = {voter: min(leg.segments for leg in self.legs(source, target, voter)) for voter in allowed}
         sound = [voter for voter in allowed if _DWARFED * sizes[voter] >= max(sizes.values())]
-        plain = sound[:1] if DIRECT in sound else sound[:_UNTUNED_PIVOTS]
-        lenders = [entry for entry in self._lenders(source, target) if entry.auto]
-        if lenders and lenders[0].source == source:
-            return [voter for voter in lenders[0].voters if voter in allowed] or plain
-        if not lenders or len(lenders[0].voters) == 1:
-            return plain
-        liked = sorted(sound, key=lambda voter: (voter != DIRECT, voter not in lenders[0].voters))
-        return liked[: len(lenders[0].voters) + (DIRECT in sound and DIRECT not in lenders[0].voters)]
+        if DIRECT in sound:
+            return [DIRECT]
+        lent = lenders[0].voters if lenders else []
+        return sorted(sound, key=lambda voter: voter not in lent)[: max(len(lent), _UNTUNED_PIVOTS)]
 
     def _lenders(self, source: str, target: str) -> list[RouteEntry]:
         """The tuned routes into the target: the pair's own, then those like it in having an engine."""
@@ -123,11 +141,9 @@ class Matrix:
             ),
         )
 
-    def _tuning_for(self, source: str, target: str, voters: Sequence[str]) -> RouteEntry | None:
-        lenders = self._lenders(source, target)
-        exact = [entry for entry in lenders if entry.source == source and set(entry.voters) == set(voters)]
-        voting = [entry for entry in lenders if len(entry.voters) > 1 and len(voters) > 1]
-        return next(iter(exact + voting), None)
+
+def is_auto(route: str) -> bool:
+    return route.strip().lower() == AUTO
 
 
 def pivot_of(voter: str) -> str:

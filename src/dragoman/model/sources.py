@@ -16,6 +16,7 @@ from dragoman.formats.units import Unit
 from dragoman.memory.store import Memory
 from dragoman.model.folder import digest, identify
 from dragoman.model.hubs import Pair as Pair
+from dragoman.model.hubs import shared_units
 from dragoman.progress import Progress
 from dragoman.text.languages import family, normalise, parse_pair, resolve, variants
 
@@ -88,8 +89,8 @@ def choose_pairs(memory: Memory, asked: Sequence[str]) -> list[Pair]:
             resolve(language, tags)
         return pairs
     languages = languages_in(memory)
-    columns = columns_of(memory, languages)
-    pairs = [(a, b) for a, b in permutations(languages, 2) if len(columns[a].shared_rows(columns[b])[0])]
+    shared = shared_units(columns_of(memory, languages))
+    pairs = [pair for pair in permutations(languages, 2) if shared[pair]]
     if not pairs:
         raise DragomanError(
             f"no unit has two of the languages ({', '.join(tags)}); for variants of one, give --pairs"

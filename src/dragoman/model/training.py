@@ -12,7 +12,7 @@ from dragoman.memory.store import Memory
 from dragoman.model import stages
 from dragoman.model.cut import Cut, cut
 from dragoman.model.effort import EFFORTS, Effort
-from dragoman.model.folder import Draft, Stored, open_generation
+from dragoman.model.folder import Draft, Stored, read_manifest
 from dragoman.model.held_out import held_out
 from dragoman.model.joining import tune_what_is_cheap
 from dragoman.model.manifest import Manifest, PairEntry
@@ -84,7 +84,9 @@ def train(
                 dev=_dev_set(_read(draft, "Reading the dev set", dev_source, asked), wishes.engines)
             )
         else:
-            corpus = corpus._replace(cut=_cut(draft, memory.value, wishes.engines, earlier, heard))
+            corpus = corpus._replace(
+                cut=_cut(draft, memory.value, [*wishes.engines, *wishes.pairs], earlier, heard)
+            )
         joiners = {resolve(tag, tags): value for tag, value in (word_characters or {}).items()}
         jobs = [
             (
@@ -101,7 +103,14 @@ def train(
         roles = {"train": source.fingerprints, "dev": dev_source.fingerprints, "mono": more.fingerprints}
         data = [file | {"role": role} for role, files in roles.items() for file in files]
         manifest = Manifest(
-            languages, [], memory.file, data, cut=corpus.cut, hubs=wishes.hubs, barred=wishes.barred
+            languages,
+            [],
+            memory.file,
+            data,
+            cut=corpus.cut,
+            wanted=wishes.pairs,
+            hubs=wishes.hubs,
+            barred=wishes.barred,
         )
         manifest = manifest._replace(
             pairs=_train_engines(tasks, corpus, chosen, manifest, wishes), dev=_keep_dev_set(draft, corpus)
@@ -109,11 +118,7 @@ def train(
         bridged = tasks.map(
             "Bridges", train_bridge, [(chosen, manifest, bridge) for bridge in wishes.bridges]
         )
-        draft.publish(
-            tune_what_is_cheap(
-                tasks, manifest._replace(bridges=bridged), wishes.pairs if chosen.joins else [], earlier
-            )
-        )
+        draft.publish(tune_what_is_cheap(tasks, manifest._replace(bridges=bridged), earlier, chosen))
         if draft.reused:
             heard.note(f"reused {draft.reused} finished stages from an earlier run")
         return Model(output)
@@ -121,7 +126,7 @@ def train(
 
 def _earlier_manifest(folder: Path) -> Manifest:
     with suppress(DragomanError):  # there is none, or it is damaged
-        return open_generation(folder).manifest
+        return read_manifest(folder)
     return Manifest({}, [], "", [])
 
 
@@ -154,8 +159,9 @@ def _dev_set(dev: Stored[Memory], pairs: Sequence[Pair]) -> str:
 
 
 def _cut(draft: Draft, memory: Memory, pairs: Sequence[Pair], earlier: Manifest, progress: Progress) -> str:
-    before = draft.read(earlier.cut, Cut) if earlier.cut else None
-    made = cut(columns_of(memory, languages_of(pairs)), pairs, len(memory.lines), before)
+    before = draft.read(earlier.cut, Cut) if earlier.cut and draft.has(earlier.cut) else None
+    couples = sorted({(min(pair), max(pair)) for pair in pairs})
+    made = cut(columns_of(memory, languages_of(pairs)), couples, len(memory.lines), before)
     if made.chosen.any():
         progress.note(f"set {made.chosen.sum():,} segments aside as the dev set")
     return draft.keep("cut", made)

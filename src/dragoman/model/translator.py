@@ -15,7 +15,7 @@ from dragoman.model.cluster import connected
 from dragoman.model.folder import digest, open_generation
 from dragoman.model.library import Library
 from dragoman.model.manifest import DEFAULT_ENGINE
-from dragoman.model.routes import AUTO, DIRECT
+from dragoman.model.routes import DIRECT, is_auto
 from dragoman.model.routing import Kinds, open_route
 from dragoman.progress import Progress
 
@@ -70,7 +70,12 @@ class Translator:
         threads: int | None,
         progress: Progress,
     ) -> Iterator[list[Translation]]:
-        model = self._library.path.resolve(), digest(as_json(self._library.manifest)), self._way
+        model = (
+            self._library.path.resolve(),
+            digest(as_json(self._library.manifest)),
+            self._library.gigabytes,
+            self._way,
+        )
         shards = [
             (model, rows[start : start + _SHARD], n_best, explain, threads)
             for start in range(0, len(rows), _SHARD)
@@ -86,23 +91,30 @@ def _open(library: Library, way: Way) -> Engine:
     def from_one(source: str, method: str | None) -> Engine:
         # Whoever names an engine, or has other sources to vote, means the pair's own if it has one.
         plain = (
-            way.route == AUTO
+            is_auto(way.route)
             and (way.engines or len(way.sources) > 1)
             and (source, way.target) in library.pairs
         )
-        route = library.matrix.route(source, way.target, DIRECT if plain else way.route, way.avoid)
-        return open_route(library, source, way.target, route, kinds, method)
+        route = library.matrix.route(source, way.target, DIRECT if plain else way.route, way.avoid, method)
+        return open_route(library, source, way.target, route, kinds)
 
     if len(way.sources) == 1:
         return from_one(way.sources[0], way.method)
     from dragoman.model.multi_source import open_multi_source
 
     engines = {source: from_one(source, None) for source in way.sources}
-    return open_multi_source(library, engines, way.target, way.method, kinds, way.route in (AUTO, DIRECT))
+    return open_multi_source(
+        library,
+        engines,
+        way.target,
+        way.method,
+        kinds,
+        is_auto(way.route) or library.matrix.parse(way.route) == [DIRECT],
+    )
 
 
 def _translate_shard(
-    model: tuple[Path, str, Way],
+    model: tuple[Path, str, float, Way],
     rows: Sequence[Row],
     n_best: int,
     explain: bool,
@@ -113,8 +125,8 @@ def _translate_shard(
 
 
 @lru_cache(maxsize=1)
-def _on_worker(path: Path, generation: str, way: Way) -> Translator:
-    library = Library(path, open_generation(path))
+def _on_worker(path: Path, generation: str, gigabytes: float, way: Way) -> Translator:
+    library = Library(path, open_generation(path), gigabytes)
     if digest(as_json(library.manifest)) != generation:
         raise DragomanError(
             "a worker has another model under this path; share it, and do not retrain meanwhile", path

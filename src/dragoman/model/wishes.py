@@ -9,7 +9,7 @@ from dragoman.memory.store import Memory
 from dragoman.model.hubs import Pair, choose_hubs, engines_for, shared_units
 from dragoman.model.routes import BRIDGES
 from dragoman.model.sources import choose_pairs, columns_of, languages_in, languages_of, no_usable_segment
-from dragoman.text.languages import family, resolve
+from dragoman.text.languages import as_tag, family, resolve
 
 ALL = "all"  # in place of pairs: an engine for each that has data
 
@@ -56,7 +56,13 @@ class Wishes(NamedTuple):
         named = bool(pairs) and list(pairs) != [ALL]
         wanted = choose_pairs(memory, pairs if named else [])
         own = languages_of(wanted)
-        languages = [*own, *(tag for tag in languages_in(memory) if family(tag) not in map(family, own))]
+        named_variants = [
+            tag
+            for tag in map(as_tag, pivots)
+            if tag and tag in memory.columns and family(tag) not in map(family, own)
+        ]
+        apart = list(dict.fromkeys([*own, *named_variants]))
+        languages = [*apart, *(tag for tag in languages_in(memory) if family(tag) not in map(family, apart))]
         wanted = wanted if named else list(permutations(own, 2))
         columns = columns_of(memory, languages)
         shared, chosen = shared_units(columns), list(dict.fromkeys(resolve(tag, languages) for tag in pivots))
@@ -71,10 +77,16 @@ class Wishes(NamedTuple):
         crossings = list(dict.fromkeys(Bridge.parse(bridge, languages) for bridge in bridges))
         legs = [leg for bridge in crossings for leg in bridge.legs]
         engines = list(dict.fromkeys([*direct, *engines_for(pivoted, hubs, shared), *legs]))
+        if lacking := [leg for leg in legs if not shared[leg]]:
+            raise no_usable_segment(lacking[0])
         for source, target in wanted if named else ():
             if not shared[source, target] and not any(
                 {(source, hub), (hub, target)} <= {*engines} for hub in hubs
             ):
+                if others := choose_hubs(columns, shared, [(source, target)], ()):
+                    raise DragomanError(
+                        f"no allowed pivot joins {source} and {target}; these do: {', '.join(others)}"
+                    )
                 raise no_usable_segment((source, target))
         served = list(dict.fromkeys([*wanted, *((bridge.source, bridge.target) for bridge in crossings)]))
         return cls(served, engines, {*legs, *(direct if named else ())}, hubs, barred, crossings)

@@ -35,6 +35,7 @@ def summary(facts: dict[str, Any]) -> Group:
     files = ", ".join(names[:_LISTED]) + f" and {len(names) - _LISTED:,} more" * (len(names) > _LISTED)
     lines = [f"Languages: {languages}", f"Made from: {files or 'lists of strings'}"]
     lines += [f"Pivots: {', '.join(facts['pivots'])}"] * bool(facts["pivots"])
+    lines += [f"Barred as pivots: {', '.join(facts['barred'])}"] * bool(facts["barred"])
     lines.append(f"Size: {decimal(facts['bytes'])}, format {facts['format']}")
     for entry in facts["multi_source"]:
         tried = ", ".join(f"{method} {score:.1f}" for method, score in entry["dev_scores"].items())
@@ -47,7 +48,9 @@ def summary(facts: dict[str, Any]) -> Group:
         lines.append("The model takes and gives tokenised text.")
     if all(route["route"] == "direct" and route["weights"] != "tuned" for route in facts["routes"]):
         return Group(pairs, "", *lines)
-    return Group(pairs, "", route_table(facts), "", score_grid(facts), "", *lines)
+    scored = any(route["dev_bleu"] is not None for route in facts["routes"])
+    tables = [pairs, route_table(facts), *[score_grid(facts)] * scored]
+    return Group(*(Group(table, "") for table in tables), *lines)
 
 
 def _table(texts: list[str], figures: list[str]) -> Table:
