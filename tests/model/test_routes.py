@@ -1,3 +1,4 @@
+import json
 import random
 
 import numpy as np
@@ -357,3 +358,16 @@ def test_a_large_matrix_tunes_a_lender_for_each_target_and_then_what_it_can_affo
     tuned = [route for route in found if route["weights"] == "tuned"]
     assert 3 < len(tuned) < len(found)
     assert {route["target"] for route in tuned if "direct" not in route["available"]} == {"de", "fr", "it"}
+
+
+def test_a_manifest_without_routes_opens_and_can_be_tuned(four):
+    train, dev = four
+    folder = train(pairs="fr-en,en-de").path
+    (path,) = folder.glob("stages/generation-*.json")
+    tree = json.loads(path.read_bytes())
+    for pair in tree["pairs"]:
+        del pair["bridge"]
+    path.write_text(json.dumps({name: tree[name] for name in ("languages", "pairs", "memory", "data")}))
+    model = dragoman.load(folder)
+    assert model.translate(dev["fr"][0], "fr") == dev["en"][0]
+    assert routes(dragoman.tune_routes(model, dev=dev))["fr-de"]["dev_bleu"] > 90

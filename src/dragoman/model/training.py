@@ -14,7 +14,7 @@ from dragoman.model.cut import Cut, cut
 from dragoman.model.effort import EFFORTS, Effort
 from dragoman.model.folder import Draft, Stored, read_manifest
 from dragoman.model.held_out import held_out
-from dragoman.model.joining import tune_what_is_cheap
+from dragoman.model.join_plan import tune_what_is_cheap
 from dragoman.model.manifest import Manifest, PairEntry
 from dragoman.model.model import Model
 from dragoman.model.sources import (
