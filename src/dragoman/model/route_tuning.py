@@ -18,7 +18,7 @@ from dragoman.model.votes import Packed, fluency_of, teller_of
 
 _FIRST_VOTERS = 3  # fewer make no majority
 _TRIED = 2  # of the best voters left, at each step
-_WORTH = 0.1  # BLEU points that a voter must add, for the time that it takes
+_WORTH = 0.05  # BLEU points that a voter must add, for the time that it takes
 _PATIENCE = 2  # steps that may fall short of that in a row
 # The engines were tuned on this dev set, which flatters each alone: by about these points over its lines.
 _FLATTERY = 300
