@@ -1,5 +1,6 @@
 """The language matrix: each pair's route and dev score, as a table and as a heat map."""
 
+import re
 from html import escape
 from typing import Any
 
@@ -7,9 +8,10 @@ from rich.table import Column, Table
 
 from dragoman.views.page import page
 
+_BREAK = re.compile("(?<=[+,])")
 _STYLE = """
 td { text-align: center; border: 1px solid var(--line); min-width: 4em }
-td b { display: block; font-size: 1.2em } td small { display: block; overflow-wrap: anywhere; max-width: 9em }
+td b { display: block; font-size: 1.2em } td small { display: block; max-width: 9em }
 td.scored { color: #000 } td.direct { outline: 2px solid; outline-offset: -3px }
 """
 
@@ -70,7 +72,9 @@ def _cell(route: dict[str, Any] | None, highest: float) -> str:
     if scored:
         style = f' style="background: hsl(210 75% {97 - 40 * route["dev_bleu"] / highest:.0f}%)"'
     classes = " ".join(["scored"] * scored + ["direct"] * route["route"].startswith("direct"))
-    lines = "".join(f"<small>{escape(line)}</small>" for line in (route["route"], _weights(route)))
+    lines = "".join(
+        f"<small>{_BREAK.sub('<wbr>', escape(line))}</small>" for line in (route["route"], _weights(route))
+    )
     hint = escape(f"Available: {route['available']}")
     return f'<td class="{classes}" title="{hint}"{style}><b>{_score(route)}</b>{lines}'
 
