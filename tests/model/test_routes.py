@@ -347,7 +347,7 @@ def test_a_language_left_out_is_that_of_the_pair_asked_for(tmp_path):
 
 
 def test_a_large_matrix_tunes_a_lender_for_each_target_and_then_what_it_can_afford(monkeypatch, tmp_path):
-    monkeypatch.setattr("dragoman.model.joining._LEAST_BUDGET", 0)
+    monkeypatch.setattr("dragoman.model.join_plan._LEAST_BUDGET", 0)
     tags = ["de", "en", "es", "fr", "it"]
     options = {
         "pivots": "en,es",
