@@ -94,12 +94,13 @@ def train(
             cluster=cluster,
             progress=progress,
         )
-        for pair in model.info()["pairs"]:
+        facts = model.info()
+        for pair in facts["pairs"]:
             scores = f", dev BLEU {pair['dev_scores']['bleu']:.1f}" if pair["dev_scores"] else ""
             progress.note(
                 f"Trained {pair['source']}-{pair['target']} on {pair['segments']:,} segments{scores}"
             )
-        _note_routes(model.info(), progress)
+        _note_routes(facts, progress)
 
 
 def tune(

@@ -35,7 +35,8 @@ def picture_format(output: Path) -> str:
 
 def explanation_format(output: Path) -> str:
     """Text, unless the name asks for a picture."""
-    return picture_format(output) if picture_format(output) in ("svg", "html") else "text"
+    asked = picture_format(output)
+    return asked if asked in ("svg", "html") else "text"
 
 
 def protect(inputs: Iterable[Path | None], output: Path) -> None:

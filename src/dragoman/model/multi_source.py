@@ -17,6 +17,7 @@ from dragoman.kernels.workers import Workers
 from dragoman.metrics.scoring import score
 from dragoman.model.library import Library
 from dragoman.model.manifest import MultiSourceEntry
+from dragoman.model.routes import DEFAULT_METHOD
 from dragoman.model.routing import Kinds
 from dragoman.model.votes import Packed, fluency_of, teller_of
 from dragoman.tune.tuner import Weights
@@ -74,7 +75,7 @@ def open_multi_source(
     """
     entry = _entry(library, list(engines), target)
     as_tuned = entry and set(entry.sources) == set(engines) and direct and kinds.names == Kinds().names
-    method = method or (entry.method if entry and as_tuned else "network")
+    method = method or (entry.method if entry and as_tuned else DEFAULT_METHOD)
     require_choice("multi-source method", method, [*METHODS, *GUIDED_METHODS, SINGLE])
     tunings = library.files[entry.file].read(Tunings) if entry else Tunings({}, {}, {})
     if method in GUIDED_METHODS:

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from dragoman.combination.ballots import Poll
-from dragoman.combination.recipe import SINGLE, Recipe, standing_by_score
+from dragoman.combination.recipe import SINGLE, Recipe
 from dragoman.combination.tuning import DevSet, Tuner
 from dragoman.engines.base import Request
-from dragoman.engines.consensus import depths, poll_of
+from dragoman.engines.consensus import depths, poll_of, untuned_recipe
 from dragoman.engines.running import translate_in_chunks
 from dragoman.kernels.workers import Workers
 from dragoman.metrics.scoring import score
@@ -70,8 +70,8 @@ class Hearing:
         return [verdict.text for verdict in teller.count_in_chunks(self._polls(voters), False, self._workers)]
 
     def untuned_bleu(self, voters: Sequence[str]) -> float:
-        standing = standing_by_score([self.alone[voter] for voter in voters])
-        return self._bleu(self.texts(voters, Recipe(self._job.method, list(voters), standing)))
+        recipe = untuned_recipe(self._job.method, voters, [self.alone[voter] for voter in voters])
+        return self._bleu(self.texts(voters, recipe))
 
     def tuned(self, voters: Sequence[str]) -> Recipe:
         dev, library, target = (
