@@ -67,9 +67,13 @@ def read_bytes(path: AnyPath) -> bytes:
 
 def read_text(path: AnyPath) -> str:
     """The whole content in whatever encoding it was saved, without a byte order mark."""
+    return decode(read_bytes(path), path)[0]
+
+
+def decode(data: bytes, path: AnyPath) -> tuple[str, str]:
+    """The text without a byte order mark, and the encoding that it was found to have."""
     import chardet
 
-    data = read_bytes(path)
     encoding = chardet.detect(
         data + _PADDING,
         max_bytes=len(data) + len(_PADDING),  # the first letter beyond ASCII may come last
@@ -83,7 +87,7 @@ def read_text(path: AnyPath) -> str:
     if not encoding.startswith(("utf", "ascii")) and _is_damaged_utf_8(data):
         encoding = "utf-8"  # so that the stray byte is named, and does not garble every other line
     try:
-        return data.decode(encoding).removeprefix("\ufeff")
+        return data.decode(encoding).removeprefix("\ufeff"), encoding
     except UnicodeDecodeError as error:
         line = data[: error.start].decode(encoding, "replace").count("\n") + 1
         message = f"the text is not valid {error.encoding}; save it again as UTF-8"

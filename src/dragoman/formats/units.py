@@ -1,5 +1,6 @@
 """What every reader of translations yields."""
 
+from enum import IntEnum
 from typing import NamedTuple
 
 
@@ -13,6 +14,14 @@ class Original(NamedTuple):
     rich: bool  # whether it holds more than texts, an id and dates
 
 
+class Made(IntEnum):
+    """How a unit's texts came to be translations of each other."""
+
+    BY_HAND = 0
+    BY_ALIGNMENT = 1  # people translated the documents, and the sentence aligner paired these parts
+    BY_MACHINE = 2  # or its file marks it as unchecked
+
+
 class Unit(NamedTuple):
     """One segment in several languages."""
 
@@ -22,3 +31,4 @@ class Unit(NamedTuple):
     date: str = ""  # ISO 8601, where the file gives one
     context: str = ""  # the unit's own id or key, where the file gives one
     original: Original | None = None  # only if the reader was asked for it
+    made: Made = Made.BY_HAND

@@ -1,0 +1,1 @@
+"""Documents: one module for each format, which hands over its text and writes it back."""

@@ -1,0 +1,13 @@
+"""What a glossary holds."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+
+class Concept(NamedTuple):
+    """One entry of a glossary."""
+
+    # By normalised language tag, the preferred term first. Any of them is recognised in a source.
+    terms: Mapping[str, Sequence[str]]
+    name: str = ""  # instead of terms: a name that stays as it is in every language
+    origin: str = ""  # its file and line
