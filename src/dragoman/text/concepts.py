@@ -11,3 +11,5 @@ class Concept(NamedTuple):
     terms: Mapping[str, Sequence[str]]
     name: str = ""  # instead of terms: a name that stays as it is in every language
     origin: str = ""  # its file and line
+    # Recognised in a source too, but never written. A language that has only these is not in `terms`.
+    deprecated: Mapping[str, Sequence[str]] = {}

@@ -12,7 +12,7 @@ from rich.cells import cell_len
 from dragoman.errors import require_choice
 from dragoman.formats.arrays import as_json
 from dragoman.formats.files import plain_name
-from dragoman.formats.tables import FORMULA_STARTS
+from dragoman.formats.rows import FORMULA_STARTS
 from dragoman.model.dictionary import Dictionary, Entry
 from dragoman.views.text import visible
 
