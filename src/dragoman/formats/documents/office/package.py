@@ -5,7 +5,7 @@ import posixpath
 import re
 import shutil
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -44,6 +44,7 @@ class Package:
         self._format = format
         self._roots: dict[str, Element] = {}
         self._changed: dict[str, str] = {}
+        self._met: set[str] = set()
         self._xml_bytes = 0
         self._archive = self._opened(data)
         self._members = {_key(member.filename): member for member in self._archive.infolist()}
@@ -53,10 +54,16 @@ class Package:
     def __contains__(self, part: str) -> bool:
         return _key(part) in self._members or _key(part) in self._roots
 
+    @property
+    def is_changed(self) -> bool:
+        return bool(self._changed)
+
     def root(self, part: str) -> Element:
         """Parsed once. Changes to it are saved only after `touch`."""
         if (key := _key(part)) not in self._roots:
             self._roots[key] = parse_xml(self._read(part), self.path / part)
+            if self._roots[key].getroottree().docinfo.internalDTD is not None:
+                raise self._damaged(f"{part!r} has a DTD, which Office forbids")
         return self._roots[key]
 
     def touch(self, part: str) -> None:
@@ -73,10 +80,17 @@ class Package:
         ]
 
     def related(self, part: str, *kinds: str) -> list[str]:
-        """By kind, and then as they are numbered."""
-        links = [link for link in self.relationships(part) if link.kind in kinds]
+        """Those that exist: by kind, and then as they are numbered."""
+        links = [link for link in self.relationships(part) if link.kind in kinds and link.part in self]
         links.sort(key=lambda link: (kinds.index(link.kind), len(link.part), link.part))
         return list(dict.fromkeys(link.part for link in links))
+
+    def first_met(self, parts: Iterable[str]) -> Iterator[str]:
+        """Those not given before, so that a part to which several others lead is translated once."""
+        for part in parts:
+            if _key(part) not in self._met:
+                self._met.add(_key(part))
+                yield part
 
     def listed(self, entries: str) -> Iterator[tuple[Element, str]]:
         """The main part's entries for its sheets or slides, each with the part that it stands for."""

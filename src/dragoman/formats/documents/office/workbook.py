@@ -9,11 +9,10 @@ from lxml.etree import _Element as Element
 
 from dragoman.errors import DragomanError
 from dragoman.formats.documents.office.package import Package
+from dragoman.formats.documents.office.texts import text_in, unescaped
 from dragoman.formats.xml import line_of
 
 _ADDRESS = re.compile(r"\$?([A-Za-z]{1,3})\$?([0-9]{1,7})")
-_ESCAPES = re.compile("(?:_x[0-9A-Fa-f]{4}_)+")
-_NEEDS_ESCAPE = re.compile("[\0-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 
 
 class Sheet(NamedTuple):
@@ -36,9 +35,7 @@ class Workbook:
             Sheet(unescaped(entry.get("name", "")), part, entry.get("state", "visible") == "visible")
             for entry, part in package.listed("{*}sheets/{*}sheet")
         ]
-        self.shared_part = next(
-            (p for p in package.related(package.main, "sharedStrings") if p in package), ""
-        )
+        self.shared_part = next(iter(package.related(package.main, "sharedStrings")), "")
         strings = package.root(self.shared_part).iterchildren("{*}si") if self.shared_part else ()
         self._shared = {str(index): string for index, string in enumerate(strings)}
 
@@ -74,7 +71,7 @@ def value_of(cell: Cell) -> str:
 def string_text(string: Element) -> str:
     """Without its phonetic guides."""
     pieces = [*string.iterchildren("{*}t"), *string.iterfind("{*}r/{*}t")]
-    return "".join(unescaped(piece.text or "") for piece in pieces)
+    return "".join(unescaped(text_in(piece)) for piece in pieces)
 
 
 def position(address: str) -> tuple[int, int] | None:
@@ -91,14 +88,3 @@ def _column_number(letters: str) -> int:
 @lru_cache(maxsize=1024)
 def column_letters(number: int) -> str:
     return column_letters((number - 1) // 26) + chr(ord("A") + (number - 1) % 26) if number else ""
-
-
-def unescaped(text: str) -> str:
-    """Office writes a character that XML would lose as _x000D_, in UTF-16."""
-    return _ESCAPES.sub(
-        lambda found: bytes.fromhex(re.sub("[_x]", "", found[0])).decode("utf-16-be", "replace"), text
-    )
-
-
-def escaped(text: str) -> str:
-    return _NEEDS_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", text)

@@ -1,0 +1,61 @@
+"""What Word, PowerPoint and Excel documents do alike."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from dragoman.formats.documents.base import Document, Job, Passage, Translated
+from dragoman.formats.documents.office.marking import is_marked, mark
+from dragoman.formats.documents.office.package import Package
+from dragoman.formats.documents.office.proofing import proofing_for
+from dragoman.formats.documents.office.texts import Text
+from dragoman.text.markup import has_words, joined
+
+
+class OfficeDocument(Document):
+    """It declares no source: proofing languages mostly show how the author's keyboard was set."""
+
+    format: str
+
+    def __init__(self, data: bytes, path: Path) -> None:
+        super().__init__(data, path)
+        self._package = Package(data, path, self.format)
+        self.machine_made = is_marked(self._package)
+        self._texts = [text for text in self._read() if has_words(text.content)]
+
+    def passages(self) -> list[Passage]:
+        return [Passage(text.content, text.place) for text in self._texts if not text.copy]
+
+    def translated(self, job: Job) -> Translated:
+        texts = [text for text in self._texts if text.write]
+        passages, numbers = _without_copies(texts)
+        renderings = job.translate(passages)
+        proofing = proofing_for(job.source, job.target)
+        for text, number in zip(texts, numbers, strict=True):
+            content = joined(renderings[number].content)
+            if text.write and content != text.content:
+                text.write(content, proofing)
+                self._package.touch(text.part)
+        self._finish()
+        mark(self._package, job.source, job.target)
+        return Translated(self._package.saved())
+
+    def _read(self) -> Iterator[Text]:
+        """In reading order."""
+        raise NotImplementedError
+
+    def _finish(self) -> None:
+        """Brings into line whatever depends on the text."""
+
+
+def _without_copies(texts: list[Text]) -> tuple[list[Passage], list[int]]:
+    """What there is to translate, and the number in that of each text."""
+    passages: list[Passage] = []
+    numbers: list[int] = []
+    known: dict[str, int] = {}
+    for text in texts:
+        key = repr(text.content)
+        if not (text.copy and key in known):
+            known[key] = len(passages)
+            passages.append(Passage(text.content, text.place))
+        numbers.append(known[key])
+    return passages, numbers
