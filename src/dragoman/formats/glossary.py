@@ -33,14 +33,14 @@ def _read(path: Path, pair: tuple[str, str] | None, progress: Progress) -> list[
 
         return list(read_tbx(path, progress))
     if suffix in (".csv", ".tsv", ".tab", ".xlsx", ".xlsm"):
-        sheets = [list(rows) for rows in read_sheets(path)]
+        sheets = {name: list(rows) for name, rows in read_sheets(path).items()}
     elif suffix in (".txt", ""):
-        sheets = [_table_or_list(read_text(path), path)]
+        sheets = {"": _table_or_list(read_text(path), path)}
     else:
         raise DragomanError(
             "not a known glossary; save it as TBX, CSV, TSV, XLSX or a .txt list of names", path
         )
-    return list(read_term_tables([rows for rows in sheets if rows], path, pair, progress))
+    return list(read_term_tables({name: rows for name, rows in sheets.items() if rows}, path, pair, progress))
 
 
 def _table_or_list(text: str, path: Path) -> list[Row]:

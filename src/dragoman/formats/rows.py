@@ -31,13 +31,13 @@ def is_workbook(path: Path) -> bool:
     return plain_name(path).lower().endswith((".xlsx", ".xlsm"))
 
 
-def read_sheets(path: Path) -> list[Iterator[Row]]:
-    """The rows that hold anything, for each sheet. A text file is one sheet."""
+def read_sheets(path: Path) -> dict[str, Iterator[Row]]:
+    """The rows that hold anything, by the name of their sheet. A text file is one sheet."""
     if not is_workbook(path):
-        return [text_rows(read_text(path), path)]
+        return {"": text_rows(read_text(path), path)}
     from dragoman.formats.documents.xlsx import sheet_rows
 
-    return [_filled(rows) for rows in sheet_rows(read_bytes(path), path).values()]
+    return {name: _filled(rows) for name, rows in sheet_rows(read_bytes(path), path)}
 
 
 def text_rows(text: str, path: Path) -> Iterator[Row]:

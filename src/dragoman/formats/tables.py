@@ -18,15 +18,15 @@ _KEY_HEADINGS = ("key", "id", "tuid", "context")
 
 def read_table(path: Path, pair: tuple[str, str] | None, progress: Progress) -> Iterator[Unit]:
     """The units, in the languages of the header, or else of the file's name, or else of `pair`."""
-    sheets = [(sample, rows) for rows in read_sheets(path) if (sample := list(islice(rows, SAMPLE_ROWS)))]
-    headers = [find_header(sample, path, pair, progress) for sample, _ in sheets]
-    for (sample, rows), header in zip(sheets, headers, strict=True):
-        if header or not any(headers):
-            yield from _units(
-                chain(sample, rows), header or implied_header(sample, path, pair), path, progress
-            )
+    sheets = read_sheets(path)
+    samples = {name: sample for name, rows in sheets.items() if (sample := list(islice(rows, SAMPLE_ROWS)))}
+    headers = {name: find_header(sample, path, pair, progress) for name, sample in samples.items()}
+    for name, sample in samples.items():
+        if headers[name] or not any(headers.values()):
+            header = headers[name] or implied_header(sample, path, pair)
+            yield from _units(chain(sample, sheets[name]), header, path, progress)
         else:
-            progress.note(f"{path}: ignored a sheet that has no header of languages")
+            progress.note(f"{path}: ignored the sheet {name!r}, which has no header of languages")
 
 
 def write_table(

@@ -36,18 +36,25 @@ class _Column(NamedTuple):
 
 
 def read_term_tables(
-    sheets: list[list[Row]], path: Path, pair: tuple[str, str] | None, progress: Progress
+    sheets: dict[str, list[Row]], path: Path, pair: tuple[str, str] | None, progress: Progress
 ) -> Iterator[Concept]:
-    headers = [find_header(rows[:SAMPLE_ROWS], path, pair, progress, language_part) for rows in sheets]
-    for rows, header in zip(sheets, headers, strict=True):
+    headers = [
+        find_header(rows[:SAMPLE_ROWS], path, pair, progress, language_part) for rows in sheets.values()
+    ]
+    for (name, rows), header in zip(sheets.items(), headers, strict=True):
         if header := header or _names_header(rows[:SAMPLE_ROWS]):
             yield from _concepts(rows, header, path)
-        elif any(headers):
-            progress.note(f"{path}: ignored a sheet with no header of languages or of `do not translate`")
-        elif all(len(row.cells) == 1 for row in rows):
-            yield from _concepts(rows, Header(0, ["keep"], {}), path)
+        elif any(headers) and not KEEP.fullmatch(name):
+            progress.note(f"{path}: ignored the sheet {name!r}, which has no header of languages or `DNT`")
+        elif _is_list(rows):
+            yield from _concepts(rows, Header(0, ["keep"] * len(rows[0].cells), {}), path)
         else:
             yield from _concepts(rows, implied_header(rows[:SAMPLE_ROWS], path, pair), path)
+
+
+def _is_list(rows: list[Row]) -> bool:
+    """Whether there is one column. An empty cell after it would be a translation that is missing."""
+    return len({len(row.cells) for row in rows}) == 1 and not any(any(row.cells[:-1]) for row in rows)
 
 
 def language_part(heading: str) -> str:
@@ -82,8 +89,8 @@ def _names_header(sample: list[Row]) -> Header | None:
             alone = len(headings) == 1 and (not index or line > sample[index - 1].line + 1)
             if terms or alone or any(map(_REMARKS.fullmatch, headings)):
                 return Header(line, cells, dict.fromkeys(terms[:1], "und"))
-        elif terms and not index and all(len(row.cells) == 1 for row in sample):
-            return Header(line, ["keep"], {})
+        elif terms and not index and _is_list(sample):
+            return Header(line, ["keep"] * len(cells), {})
     return None
 
 

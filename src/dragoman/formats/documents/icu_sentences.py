@@ -1,0 +1,138 @@
+"""An ICU message as whole sentences, one for each combination of its branches, and back."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import takewhile
+from typing import NamedTuple
+
+from dragoman.errors import DragomanError
+from dragoman.formats.documents.icu import ARGUMENT, Head, Message, Parts, Selector
+from dragoman.formats.documents.icu_plurals import shows_number, with_forms
+from dragoman.text.inline import parse_inline, write_inline
+from dragoman.text.markup import Content, Tag, joined
+
+MOST_COMBINATIONS = 500
+
+
+class _Choice(NamedTuple):
+    """A selector that has taken in the text around it."""
+
+    selector: Selector
+    outcomes: list["_Choice | int"]  # for each branch, a further choice or the number of a sentence
+    had_neighbours: bool
+
+
+class Sentences:
+    def __init__(self, message: Message) -> None:
+        self._message = message
+        self.contents: list[Content] = []
+        self._tree = self._lifted(message.parts, {})
+
+    def write(self, contents: Sequence[Content], source: str, target: str) -> str:
+        """The message that has these sentences, and the plural forms of the target."""
+
+        def adapt(selector: Selector) -> Selector:
+            return with_forms(selector, self._message, source, target)
+
+        if list(map(list, contents)) == self.contents:
+            return self._message.write(_adapted(self._message.parts, adapt))
+        return self._message.write(_merged(self._factored(self._tree, contents, adapt)))
+
+    def _lifted(self, parts: Parts, chosen: dict[tuple[object, ...], int]) -> _Choice | int:
+        """Selectors that ask the same question give the same answer."""
+        for at, selector in enumerate(parts):
+            if isinstance(selector, Selector):
+                question = (selector.head, *(branch.key for branch in selector.branches))
+                outcomes = [
+                    self._lifted([*parts[:at], *branch.parts, *parts[at + 1 :]], chosen | {question: number})
+                    for number, branch in enumerate(selector.branches)
+                    if chosen.get(question, number) == number
+                ]
+                return outcomes[0] if question in chosen else _Choice(selector, outcomes, len(parts) > 1)
+        if len(self.contents) == MOST_COMBINATIONS:
+            raise DragomanError(
+                f"a message's branches may combine in at most {MOST_COMBINATIONS} ways; split it"
+            )
+        text = "".join(part for part in parts if isinstance(part, str))
+        self.contents.append(with_kept(parse_inline(text), ARGUMENT, self._shown))
+        return len(self.contents) - 1
+
+    def _factored(
+        self, tree: _Choice | int, contents: Sequence[Content], adapt: Callable[[Selector], Selector]
+    ) -> Parts:
+        """Word by word, with what all branches share outside their selector. An element stays whole."""
+        if isinstance(tree, int):
+            return [
+                word
+                for part in contents[tree]
+                for word in (
+                    re.findall(r"\s+|\S+", part) if isinstance(part, str) else [write_inline([part])]
+                )
+            ]
+        branches = [
+            branch._replace(parts=self._factored(outcome, contents, adapt))
+            for branch, outcome in zip(tree.selector.branches, tree.outcomes, strict=True)
+        ]
+        selector = adapt(tree.selector._replace(branches=branches))
+        rows = [branch.parts for branch in selector.branches]
+        start = end = 0
+        if tree.had_neighbours and any(row != rows[0] for row in rows):
+            start = self._shared(rows, selector.head)
+            end = self._shared([row[start:][::-1] for row in rows], selector.head)
+        branches = [b._replace(parts=_merged(b.parts[start : len(b.parts) - end])) for b in selector.branches]
+        return [*rows[0][:start], selector._replace(branches=branches), *rows[0][len(rows[0]) - end :]]
+
+    def _shared(self, rows: list[Parts], head: Head) -> int:
+        """How many words all start with. A plural keeps its number, which has no meaning outside it."""
+
+        def is_shared(words: tuple[str | Selector, ...]) -> bool:
+            return all(word == words[0] for word in words) and not shows_number(
+                words[:1], head, self._message
+            )
+
+        return len(list(takewhile(is_shared, zip(*rows, strict=False))))
+
+    def _shown(self, marker: re.Match[str]) -> str:
+        return f"{{{self._message.arguments[int(marker[1])].name}}}"
+
+
+def with_kept(content: Content, pattern: re.Pattern[str], shown: Callable[[re.Match[str]], str]) -> Content:
+    """Makes a kept tag of each match in the text."""
+
+    def parts(text: str) -> Iterator[str | Tag]:
+        done = 0
+        for found in pattern.finditer(text):
+            yield from (text[done : found.start()], Tag(found[0], [shown(found)], kept=True))
+            done = found.end()
+        yield text[done:]
+
+    return joined(
+        piece
+        for part in content
+        for piece in (
+            parts(part)
+            if isinstance(part, str)
+            else [part._replace(content=with_kept(part.content, pattern, shown))]
+        )
+    )
+
+
+def _adapted(parts: Parts, adapt: Callable[[Selector], Selector]) -> Parts:
+    return [
+        part
+        if isinstance(part, str)
+        else adapt(
+            part._replace(branches=[b._replace(parts=_adapted(b.parts, adapt)) for b in part.branches])
+        )
+        for part in parts
+    ]
+
+
+def _merged(parts: Parts) -> Parts:
+    merged: list[str | Selector] = []
+    for part in parts:
+        if isinstance(part, str) and merged and isinstance(merged[-1], str):
+            merged[-1] += part
+        else:
+            merged.append(part)
+    return merged
