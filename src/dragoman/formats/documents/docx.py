@@ -29,7 +29,8 @@ class Docx(OfficeDocument):
         package = self._package
         places = {package.main: "body"}
         for kind in _STORIES:
-            for number, part in enumerate(package.first_met(package.related(package.main, kind)), 1):
+            parts = [*package.related(package.main, kind), *package.typed(f"wordprocessingml.{kind}+xml")]
+            for number, part in enumerate(package.first_met(parts), 1):
                 places[part] = kind if kind.endswith("s") else f"{kind} {number}"
         stories = {part: Story(package.root(part), self.path) for part in places}
         ids = unused_ids(map(package.root, places), stories[package.main].space)

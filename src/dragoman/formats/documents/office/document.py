@@ -26,7 +26,7 @@ class OfficeDocument(Document):
         return [Passage(text.content, text.place) for text in self._texts if not text.copy]
 
     def translated(self, job: Job) -> Translated:
-        texts = [text for text in self._texts if text.write]
+        texts = sorted((text for text in self._texts if text.write), key=lambda text: text.copy)
         passages, numbers = _without_copies(texts)
         renderings = job.translate(passages)
         proofing = proofing_for(job.source, job.target)
@@ -48,7 +48,7 @@ class OfficeDocument(Document):
 
 
 def _without_copies(texts: list[Text]) -> tuple[list[Passage], list[int]]:
-    """What there is to translate, and the number in that of each text."""
+    """What there is to translate, and the number in that of each text. The copies come last."""
     passages: list[Passage] = []
     numbers: list[int] = []
     known: dict[str, int] = {}

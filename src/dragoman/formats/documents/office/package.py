@@ -85,6 +85,14 @@ class Package:
         links.sort(key=lambda link: (kinds.index(link.kind), len(link.part), link.part))
         return list(dict.fromkeys(link.part for link in links))
 
+    def typed(self, ending: str) -> list[str]:
+        """Those whose content type ends so."""
+        entries = self.root(_CONTENT_TYPES).iterchildren("{*}Override")
+        parts = (
+            e.get("PartName", "").lstrip("/") for e in entries if e.get("ContentType", "").endswith(ending)
+        )
+        return [part for part in parts if part in self]
+
     def first_met(self, parts: Iterable[str]) -> Iterator[str]:
         """Those not given before, so that a part to which several others lead is translated once."""
         for part in parts:

@@ -29,7 +29,9 @@ class Story:
         self.space = space = root.tag.rpartition("}")[0] + "}"
         self._run, self._text, self._properties = f"{space}r", f"{space}t", f"{space}rPr"
         self._language = {space + name for name in _LANGUAGE}
-        self._symbol_looks: dict[Hashable, bool] = {}
+        self._fonts, self._hint = f"{space}rFonts", f"{space}hint"
+        self._looks: dict[Hashable, int] = {(): 0}
+        self._symbolic: set[int] = set()  # the looks in which a letter stands for a picture
         frozen = [
             *root.iter(*(space + name for name in _REMOVALS)),
             *filter(_is_computed, root.iter(f"{space}sdt")),
@@ -60,11 +62,11 @@ class Story:
                     pieces.append(Piece(self._shown(child, name), None, None, child, True, within))
 
     def _read_run(self, run: Element, within: tuple[Element, ...], pieces: list[Piece]) -> None:
-        look: Hashable = ()
+        look = 0
         for child in run:
             if (tag := child.tag) == self._text:
                 if text := text_in(child).replace("\xad", ""):
-                    pieces.append(Piece(text, look, run, child, self._symbol_looks.get(look, False), within))
+                    pieces.append(Piece(text, look, run, child, look in self._symbolic, within))
             elif tag == self._properties:
                 look = self._look(child)
             elif (name := local_name(child)) == "noBreakHyphen":
@@ -75,20 +77,20 @@ class Story:
             elif name not in _TRANSIENT:
                 pieces.append(Piece(_SHOWN.get(name, ""), look, run, child, True, within))
 
-    def _look(self, properties: Element) -> Hashable:
+    def _look(self, properties: Element) -> int:
+        """A number for each distinct formatting. Language and the like make no difference."""
         settings = []
         for setting in properties.iterdescendants():
-            if (tag := setting.tag) not in self._language:
-                values = setting.items()
-                if tag == f"{self.space}rFonts" and not (
-                    values := [v for v in values if v[0] != f"{self.space}hint"]
-                ):
-                    continue
+            tag, values = setting.tag, setting.items()
+            if tag == self._fonts:
+                values = [(name, value) for name, value in values if name != self._hint]
+            if tag not in self._language and (values or tag != self._fonts):
                 settings.append((tag, *values))
-        if (look := tuple(settings)) not in self._symbol_looks:
-            fonts = properties.iterchildren(f"{self.space}rFonts")
-            self._symbol_looks[look] = any(font.get(f"{self.space}ascii") in _SYMBOL_FONTS for font in fonts)
-        return look
+        if (key := tuple(settings)) not in self._looks:
+            self._looks[key] = len(self._looks)
+            if any(font.get(f"{self.space}ascii") in _SYMBOL_FONTS for font in properties.iter(self._fonts)):
+                self._symbolic.add(self._looks[key])
+        return self._looks[key]
 
     def _holder(self, element: Element, name: str) -> Element | None:
         """Where its runs are, if they are to be translated."""

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from copy import copy, deepcopy
-from itertools import count
+from itertools import count, islice
 
 from lxml import etree
 from lxml.etree import _Element as Element
@@ -191,7 +191,7 @@ def _as_read(piece: Piece) -> Element:
     """In its own run if it had that to itself."""
     if piece.run is None:
         return piece.node
-    if len(piece.run) <= 2 and all(part is piece.node or local_name(part) == "rPr" for part in piece.run):
+    if all(part is piece.node or local_name(part) == "rPr" for part in piece.run):
         return piece.run
     run = _formatted_like(piece.run)
     run.append(piece.node)
@@ -200,5 +200,5 @@ def _as_read(piece: Piece) -> Element:
 
 def _formatted_like(model: Element) -> Element:
     run = model.makeelement(model.tag, nsmap={model.prefix: etree.QName(model).namespace})
-    run.extend(map(deepcopy, model.iterchildren("{*}rPr")))
+    run.extend(deepcopy(first) for first in islice(model, 1) if local_name(first) == "rPr")
     return run
