@@ -177,10 +177,10 @@ def test_tables_follow_their_headers():
     head, row, foot = cells(output)
     assert head[:3] == found(output, TABLE, "//s:tableColumn/@name") == ["Kosten", "kosten 2", "[#]"]
     assert [foot[0]] == found(output, TABLE, "//@totalsRowLabel") == ["Summe"]
-    assert foot[1] == "=SUBTOTAL(109,[kosten 2])"
+    assert foot[1] == "=SUBTOTAL(109,Bill[kosten 2])"
     assert (
         [row[2][1:]]
         == found(output, TABLE, "//s:calculatedColumnFormula/text()")
-        == ["[[#This Row],[Kosten]]*2"]
+        == ["Bill[[#This Row],[Kosten]]*2"]
     )
     assert head[4] == "=SUM(Bill[[Kosten]:['['#']]],Other[cost])&\"[cost]\""

@@ -83,14 +83,18 @@ class Needed:
             self._patterns.add(bare)
 
 
-def with_columns_renamed(formula: str, names: Mapping[tuple[str, str], str]) -> str:
-    """`names` has the new name for a table's and a column's old one, case folded; "" is any table."""
+def with_columns_renamed(formula: str, home: str, names: Mapping[tuple[str, str], str]) -> str:
+    """`names` has the new name for a table's and a column's old one, case folded.
+
+    A renamed reference to the table that the formula is in, `home`, names it: LibreOffice needs that.
+    """
 
     def in_reference(token: re.Match[str]) -> str:
         if not token["columns"] or formula[token.start() - 1 : token.start()] == "!":  # of another workbook
             return token[0]
-        table, columns = token["table"].casefold(), token["columns"]
-        return token["table"] + _COLUMN.sub(lambda column: renamed(table, column), columns)
+        table = token["table"] or home
+        columns = _COLUMN.sub(lambda column: renamed(table.casefold(), column), token["columns"])
+        return token[0] if columns == token["columns"] else table + columns
 
     def renamed(table: str, column: re.Match[str]) -> str:
         old = re.sub("'(.)", r"\1", unescaped(column["name"] or "")).casefold()

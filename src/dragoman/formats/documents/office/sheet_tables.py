@@ -39,13 +39,18 @@ class Tables:
                 if link.attribute == "name":
                     old = unescaped(link.column.get("name", "")).casefold()
                     table = self._package.root(link.part).get("displayName", "").casefold()
-                    names[table, old] = names["", old] = escaped(new)
+                    names[table, old] = escaped(new)
                 link.column.set(link.attribute, escaped(new).replace("\n", "_x000a_"))
                 self._package.touch(link.part)
         for part in formula_parts if names else ():
-            for formula in formulas_in(self._package.root(part)):
-                if (text := with_columns_renamed(formula.text or "", names)) != formula.text:
-                    formula.text = text
+            self._rename_references(part, names)
+
+    def _rename_references(self, part: str, names: dict[tuple[str, str], str]) -> None:
+        tables = [self._package.root(table) for table in self._package.related(part, "table")]
+        for formula in formulas_in(self._package.root(part)):
+            if "[" in (old := formula.text or ""):
+                formula.text = with_columns_renamed(old, _home(formula, tables), names)
+                if formula.text != old:
                     self._package.touch(part)
 
     def _read(self, workbook: Workbook, sheet: Sheet) -> Iterator[_Link]:
@@ -77,10 +82,25 @@ class Tables:
 
 def _repeats(table: Element) -> Iterator[tuple[tuple[int, int], Element, str]]:
     """The position of each cell whose text a column repeats, that column, and its attribute."""
-    corners = table.get("ref", "").split(":")
-    (top, left), (bottom, _) = position(corners[0]) or (0, 0), position(corners[-1]) or (0, 0)
+    top, left, bottom, _ = _edges(table)
     for number, column in enumerate(table.iterfind("{*}tableColumns/{*}tableColumn"), left):
         if table.get("headerRowCount") != "0":
             yield (top, number), column, "name"
         if table.get("totalsRowCount", "0") != "0" and column.get("totalsRowLabel"):
             yield (bottom, number), column, "totalsRowLabel"
+
+
+def _home(formula: Element, tables: list[Element]) -> str:
+    """The name of the table that it belongs to, if any."""
+    for cell in formula.iterancestors("{*}c"):
+        row, column = position(cell.get("r", "")) or (0, 0)
+        for table in tables:
+            top, left, bottom, right = _edges(table)
+            if top <= row <= bottom and left <= column <= right:
+                return table.get("displayName", "")
+    return formula.getroottree().getroot().get("displayName", "")
+
+
+def _edges(table: Element) -> tuple[int, int, int, int]:
+    corners = table.get("ref", "").split(":")
+    return (*(position(corners[0]) or (0, 0)), *(position(corners[-1]) or (0, 0)))
