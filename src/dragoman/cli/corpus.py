@@ -13,7 +13,9 @@ from dragoman.cli.output import protect, require_one_standard_input
 from dragoman.cli.terminal import print_json, reporting, show
 
 app = typer.Typer(
-    help="Measure, clean, split and select training data.", no_args_is_help=True, rich_markup_mode=None
+    help="Measure, clean, split, select and convert training data.",
+    no_args_is_help=True,
+    rich_markup_mode=None,
 )
 
 _Inputs = Annotated[list[Path], typer.Argument(metavar="INPUT...", help="What `train` takes.")]
@@ -23,7 +25,8 @@ _Output = Annotated[
         "--output",
         "-o",
         metavar="OUT",
-        help="NAME.tmx, NAME.tsv, NAME.csv, or NAME for NAME.de and NAME.en. Add .gz or .xz to compress.",
+        help="NAME.tmx, .xlf, .po, .tsv, .csv or .bitext, or NAME for NAME.de and NAME.en."
+        " Add .gz or .xz to compress.",
     ),
 ]
 _Pairs = Annotated[
@@ -86,8 +89,8 @@ def split(
     format: Annotated[
         str | None,
         typer.Option(
-            metavar="lines|tmx|tsv|csv",
-            help="Add .gz or .xz to compress.",
+            metavar="NAME",
+            help="lines, tmx, xliff, xliff2, po, tsv, csv or bitext. Add .gz or .xz to compress.",
             show_default="lines, or tmx if lines would lose something",
         ),
     ] = None,
@@ -126,6 +129,36 @@ def select(
             pool, like, output, top=top, pairs=listed(pairs), threads=threads, progress=progress
         )
     _report({"read": result.read, "selected": len(result.units)}, result.files, as_json)
+
+
+@app.command()
+def convert(
+    inputs: _Inputs,
+    output: _Output,
+    format: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help="xliff2 writes XLIFF 2.0, not 1.2.", show_default="by the name of OUT"
+        ),
+    ] = None,
+    pairs: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="de-en", help="The languages to write, and those of files that do not name them."
+        ),
+    ] = None,
+    unmark: Annotated[
+        bool, typer.Option("--unmark", help="Write machine output even to a format that cannot mark it.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """Write translations in another format, and say what it cannot hold."""
+    protect(inputs, output)
+    with reporting(log_stages=False) as progress:
+        result = dragoman.convert_corpus(
+            inputs, output, format=format, pairs=listed(pairs), unmark=unmark, progress=progress
+        )
+    _report({"read": result.read, "written": result.written}, result.files, as_json)
 
 
 def _report(figures: Mapping[str, object], files: list[Path], as_json: bool) -> None:

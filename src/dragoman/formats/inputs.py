@@ -1,16 +1,16 @@
 """Finds the translations in whatever files and folders the user names."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from enum import Enum, auto
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from dragoman.errors import DragomanError
-from dragoman.formats.bitext import SEPARATOR, read_bitext
-from dragoman.formats.files import AnyPath, open_binary, plain_name
-from dragoman.formats.lines import column_languages, language_of, pair_of, read_line_files, stem_and_label
+from dragoman.formats.bitext import read_bitext
+from dragoman.formats.documents.opening import is_document, suffix_of
+from dragoman.formats.files import AnyPath
+from dragoman.formats.kinds import Kind, corpus_of, kind_of, kinds_of, start_of
+from dragoman.formats.lines import column_languages, language_of, read_line_files, stem_and_label
 from dragoman.formats.reports import REJECTS, SCORES
 from dragoman.formats.tables import read_table
 from dragoman.formats.units import Unit
@@ -18,19 +18,8 @@ from dragoman.progress import Progress
 from dragoman.text.languages import family
 
 _HIDDEN = (".", "~$", "__MACOSX")
-_START_BYTES = 1 << 14
+_KNOWN = "TMX, XLIFF, PO, tables, `a ||| b` lines, or texts or documents such as NAME.de.txt and NAME.en.txt"
 _UNITS_A_STEP = 4096
-
-
-class _Kind(Enum):
-    TMX = auto()
-    TABLE = auto()
-    BITEXT = auto()
-    LINES = auto()
-    UNKNOWN = auto()
-
-
-_KINDS_BY_SUFFIX = {".tmx": _Kind.TMX, ".tsv": _Kind.TABLE, ".csv": _Kind.TABLE, ".tab": _Kind.TABLE}
 
 
 class _Source(NamedTuple):
@@ -39,18 +28,37 @@ class _Source(NamedTuple):
 
 
 def input_files(paths: Iterable[AnyPath]) -> list[Path]:
-    """Each file once, in the order given. A folder stands for the inputs at any depth in it, sorted."""
+    """Those that hold translations themselves, which documents do not."""
+    return [path for path, named in listed_files(paths).items() if named or holds_translations(path)]
+
+
+def listed_files(paths: Iterable[AnyPath]) -> dict[Path, bool]:
+    """Each file once, in the order given, with whether it was named itself.
+
+    A folder stands for the inputs and documents at any depth in it, sorted.
+    """
     files: dict[Path, Path] = {}
+    named: set[Path] = set()
     for path in map(Path, paths):
         if str(path) != "-" and not path.exists():
             raise DragomanError("no such file or folder; check the path", path)
         found = list(_folder_files(path)) if path.is_dir() else [path]
         if not found:
-            message = "no translations in this folder; add TMX, TSV or CSV files, or NAME.de and NAME.en"
-            raise DragomanError(message, path)
+            raise DragomanError(f"no translations in this folder; add {_KNOWN}", path)
         for file in found:
-            files.setdefault(file.parent.resolve() / file.name, file)
-    return list(files.values())
+            first = files.setdefault(file.parent.resolve() / file.name, file)
+            named.update([first] * (file is path))
+    return {file: file in named for file in files.values()}
+
+
+def holds_translations(path: Path) -> bool:
+    """A workbook does if it names two languages."""
+    if (kind := kind_of(path)) is not Kind.WORKBOOK:
+        return kind is not Kind.UNKNOWN
+    try:
+        return any(read_table(path, None, Progress()))
+    except DragomanError:
+        return False
 
 
 def distinct_names(paths: Iterable[Path]) -> dict[Path, str]:
@@ -72,13 +80,13 @@ def read_units(
     yield from _units(_sources(files, pair, progress, originals), files, progress)
 
 
-def read_one_language(files: list[Path], progress: Progress) -> Iterator[Unit] | None:
+def read_one_language(paths: Sequence[AnyPath], progress: Progress) -> Iterator[Unit] | None:
     """The lines as units, if all the files are plain text in the same language."""
-    kinds = _kinds(files)
-    if list(kinds.values()) == [_Kind.UNKNOWN]:
+    kinds = kinds_of(files := input_files(paths))
+    if list(kinds.values()) == [Kind.UNKNOWN]:
         message = "not a known input; give translations, or plain text that is named like NAME.en"
         raise DragomanError(message, files[0])
-    if set(kinds.values()) != {_Kind.LINES} or len({family(language_of(path) or "") for path in files}) > 1:
+    if set(kinds.values()) != {Kind.LINES} or len({family(language_of(path) or "") for path in files}) > 1:
         return None
     sources = [_Source([path], read_line_files({language_of(path) or "": path})) for path in files]
     return _units(sources, files, progress)
@@ -106,99 +114,53 @@ def _units(sources: list[_Source], files: list[Path], progress: Progress) -> Ite
 def _folder_files(folder: Path) -> Iterator[Path]:
     for path in sorted(folder.rglob("*")):
         hidden = any(part.startswith(_HIDDEN) for part in path.relative_to(folder).parts)
-        known = not hidden and path.is_file() and _kind(path) is not _Kind.UNKNOWN
-        if known and not REJECTS.matches(path) and not SCORES.matches(path):
+        known = not hidden and path.is_file() and (is_document(path) or kind_of(path) is not Kind.UNKNOWN)
+        if known and suffix_of(path) != ".pot" and not REJECTS.matches(path) and not SCORES.matches(path):
             yield path
-
-
-def _start(path: Path) -> str:
-    """The ASCII at the start of a file, whatever its encoding."""
-    with open_binary(path) as stream:
-        return stream.read(_START_BYTES).replace(b"\0", b"").decode("ascii", "ignore")
-
-
-def _looks_like_bitext(path: Path) -> bool:
-    lines = [line for line in _start(path).split("\n") if line.strip()]
-    return bool(lines) and 2 * sum(SEPARATOR in line for line in lines) >= len(lines)
-
-
-def _kind(path: Path) -> _Kind:
-    if kind := _KINDS_BY_SUFFIX.get(Path(plain_name(path)).suffix.lower()):
-        return kind
-    language = language_of(path)
-    if not path.is_file() or str(path) == "-":  # a pipe can be read only once
-        return _Kind.LINES if language else _Kind.BITEXT
-    if language and not pair_of(path):  # de-fr is a pair, but also German in France
-        return _Kind.LINES
-    if _looks_like_bitext(path):
-        return _Kind.BITEXT
-    # Excel saves its "Unicode text" tables as .txt.
-    if pair_of(path) and "\t" in _start(path):
-        return _Kind.TABLE
-    return _Kind.LINES if language else _Kind.UNKNOWN
-
-
-def _named_kind(path: Path) -> _Kind:
-    """A file that the user names gets the benefit of the doubt."""
-    if (kind := _kind(path)) is not _Kind.UNKNOWN:
-        return kind
-    start = _start(path)
-    if re.match(r"\s*<", start) and re.search(r"<(\w+:)?tmx\b", start):
-        return _Kind.TMX
-    if SEPARATOR in start:
-        return _Kind.BITEXT
-    return _Kind.TABLE if "\t" in start and plain_name(path).lower().endswith(".txt") else kind
-
-
-def _kinds(files: list[Path]) -> dict[Path, _Kind]:
-    """A file named by one language may still hold both sides, if it has no partner."""
-    kinds = {path: _named_kind(path) for path in files}
-    line_files = [path for path in files if kinds[path] is _Kind.LINES]
-    corpus_sizes = Counter(map(_corpus_of, line_files))
-    lone = [path for path in line_files if corpus_sizes[_corpus_of(path)] == 1 and path.is_file()]
-    return kinds | {path: _Kind.BITEXT for path in lone if _looks_like_bitext(path)}
 
 
 def _sources(
     files: list[Path], pair: tuple[str, str] | None, progress: Progress, originals: bool
 ) -> list[_Source]:
     """Settles what every file is before any is read, so that a mistake shows at once."""
-    kinds = _kinds(files)
-    groups = _line_groups([path for path in files if kinds[path] is _Kind.LINES], pair, progress)
-    unknown = _without_siblings([path for path in files if kinds[path] is _Kind.UNKNOWN], groups, progress)
+    kinds = kinds_of(files)
+    groups = _line_groups([path for path in files if kinds[path] is Kind.LINES], pair, progress)
+    unknown = _without_siblings([path for path in files if kinds[path] is Kind.UNKNOWN], groups, progress)
     if (
         pair
         and len(unknown) == 2
-        and not any(_start(path).lstrip().startswith(("<?xml", "PK")) for path in unknown)
+        and not any(start_of(path).lstrip().startswith(("<?xml", "PK")) for path in unknown)
     ):
         groups.append(dict(zip(column_languages("-", pair), unknown, strict=True)))
     elif unknown:
-        message = (
-            "not a known input; give TMX, TSV, CSV, `a ||| b` lines, or files such as NAME.de and NAME.en"
-        )
-        raise DragomanError(message, unknown[0])
+        raise DragomanError(f"not a known input; give {_KNOWN}", unknown[0])
     sources = [_Source(list(group.values()), read_line_files(group)) for group in groups]
     sources += [
         _Source([path], _read_file(path, kind, pair, progress, originals))
         for path, kind in kinds.items()
-        if kind not in (_Kind.LINES, _Kind.UNKNOWN)
+        if kind not in (Kind.LINES, Kind.UNKNOWN)
     ]
     order = {path: index for index, path in enumerate(files)}
     return sorted(sources, key=lambda source: order[source.paths[0]])
 
 
 def _read_file(
-    path: Path, kind: _Kind, pair: tuple[str, str] | None, progress: Progress, originals: bool
+    path: Path, kind: Kind, pair: tuple[str, str] | None, progress: Progress, originals: bool
 ) -> Iterator[Unit]:
-    if kind is _Kind.TMX:
-        from dragoman.formats.tmx import read_tmx  # lxml costs start-up time
+    """lxml and polib cost start-up time."""
+    if kind is Kind.TMX:
+        from dragoman.formats.tmx import read_tmx
 
         return read_tmx(path, progress, originals)
-    return read_table(path, pair, progress) if kind is _Kind.TABLE else read_bitext(path, pair)
+    if kind is Kind.XLIFF:
+        from dragoman.formats.xliff.reading import read_xliff
 
+        return read_xliff(path, pair, progress, originals)
+    if kind is Kind.PO:
+        from dragoman.formats.po.reading import read_po
 
-def _corpus_of(path: Path) -> tuple[Path, str]:
-    return path.parent.resolve(), stem_and_label(path)[0]
+        return read_po(path, pair, progress, originals)
+    return read_bitext(path, pair) if kind is Kind.BITEXT else read_table(path, pair, progress)
 
 
 def _line_groups(
@@ -208,7 +170,7 @@ def _line_groups(
     corpora: dict[tuple[Path, str], dict[str, Path]] = defaultdict(dict)
     for path in paths:
         language = language_of(path) or ""
-        if (other := corpora[_corpus_of(path)].setdefault(language, path)) != path:
+        if (other := corpora[corpus_of(path)].setdefault(language, path)) != path:
             raise DragomanError(f"{other} is the same corpus in {language}; give only one of the two", path)
     groups = [group for group in corpora.values() if len(group) > 1]
     lone = [file for group in corpora.values() if len(group) == 1 for file in group.items()]
@@ -228,8 +190,8 @@ def _line_groups(
 
 def _without_siblings(paths: list[Path], groups: list[dict[str, Path]], progress: Progress) -> list[Path]:
     """Passes over files such as train.ids, which the shell lists for train.* with the languages."""
-    corpora = {_corpus_of(path) for group in groups for path in group.values()}
-    siblings = [path for path in paths if _corpus_of(path) in corpora and _corpus_of(path)[1]]
+    corpora = {corpus_of(path) for group in groups for path in group.values()}
+    siblings = [path for path in paths if corpus_of(path) in corpora and corpus_of(path)[1]]
     for path in siblings:
         progress.note(f"{path}: ignored, since its name does not end in a language code")
     return [path for path in paths if path not in siblings]

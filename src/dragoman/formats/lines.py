@@ -1,7 +1,7 @@
 """Line-parallel text files, and the languages that a file's name gives."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -69,7 +69,7 @@ def read_parallel(paths: Sequence[AnyPath], *, allow_blank_ending: bool = False)
     """The lines of each file. Unequal files are refused; `allow_blank_ending` forgives blank lines."""
     columns = [read_lines(path) for path in paths]
     shortest = min(map(len, columns))
-    if allow_blank_ending and not any(line.strip() for lines in columns for line in lines[shortest:]):
+    if allow_blank_ending and end_together(columns):
         for lines in columns:
             del lines[shortest:]
     for path, lines in zip(paths, columns, strict=True):
@@ -79,6 +79,12 @@ def read_parallel(paths: Sequence[AnyPath], *, allow_blank_ending: bool = False)
                 f"{len(lines)}; parallel files need one line for each segment, in the same order"
             )
     return columns
+
+
+def end_together(columns: Sequence[list[str]]) -> bool:
+    """Whether they are equally long, but for blank lines."""
+    shortest = min(map(len, columns))
+    return not any(line.strip() for lines in columns for line in lines[shortest:])
 
 
 def read_line_files(files: Mapping[str, Path]) -> Iterator[Unit]:
@@ -91,9 +97,10 @@ def read_line_files(files: Mapping[str, Path]) -> Iterator[Unit]:
             yield Unit(dict(zip(languages, row)), origin, line)  # noqa: B905
 
 
-def write_line_files(files: Mapping[str, Path], units: Sequence[Unit]) -> None:
+def write_line_files(files: Mapping[str, Path], units: Iterable[Unit]) -> None:
     """No file is replaced until all are written. A text that a unit lacks is an empty line."""
     with ExitStack() as stack:
-        for language, path in files.items():
-            stream = stack.enter_context(write_atomically(path))
-            stream.writelines(encode_lines(unit.texts.get(language, "") + "\n") for unit in units)
+        streams = {language: stack.enter_context(write_atomically(path)) for language, path in files.items()}
+        for unit in units:
+            for language, stream in streams.items():
+                stream.write(encode_lines(unit.texts.get(language, "") + "\n"))

@@ -1,26 +1,36 @@
 """TMX translation memories, versions 1.1 to 1.4b, read as a stream and written as 1.4."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from functools import lru_cache
-from importlib.metadata import version
 from pathlib import Path
 
 from lxml import etree
 from lxml.etree import _Element as Element
 
 from dragoman.errors import DragomanError
-from dragoman.formats.files import write_atomically
-from dragoman.formats.units import Original, Unit
-from dragoman.formats.xml import FORBIDDEN_CHARACTER, XML_LANG, entity_text, line_of, local_name, stream_xml
+from dragoman.formats.codes import Code, Coded, Role, words_of
+from dragoman.formats.tmx_marks import AUTHORS, MARK_TYPE, how_made
+from dragoman.formats.tmx_writing import write_tmx as write_tmx
+from dragoman.formats.units import Original, Unit, with_codes
+from dragoman.formats.xml import (
+    XML_LANG,
+    add_text,
+    entity_text,
+    line_of,
+    local_name,
+    namespace_of,
+    own_text,
+    stream_xml,
+)
 from dragoman.progress import Progress
 from dragoman.text.languages import as_tag
 
 _NATIVE_CODE = {"bpt", "ept", "ph", "it", "ut"}
-_BREAKING_CODE = re.compile(r"(?i)\b(br|lb|pb|cb|tab|line-?break|line|par)\b|\\[nt]|^\s+$")
-_PLAIN_ELEMENTS = {"tu", "tuv", "seg"}
-_PLAIN_ATTRIBUTES = {XML_LANG, "tuid", "creationdate", "changedate"}
+_ROLES = {"bpt": Role.OPENS, "begin": Role.OPENS, "ept": Role.CLOSES, "end": Role.CLOSES}
+_KINDS = {"ulined": "underlined"}
+_PORTABLE_ELEMENTS = {"tu", "tuv", "seg", "hi", *_NATIVE_CODE}
+_PORTABLE_ATTRIBUTES = {XML_LANG, "tuid", "creationdate", "changedate", "i", "x", "type", "pos"}
 
 
 def read_tmx(path: Path, progress: Progress, originals: bool = False) -> Iterator[Unit]:
@@ -35,59 +45,6 @@ def read_tmx(path: Path, progress: Progress, originals: bool = False) -> Iterato
             yield unit
 
 
-def write_tmx(path: Path, units: Sequence[Unit], progress: Progress) -> None:
-    """A unit with an original is written as it was. Any other has its context as its id, and its date."""
-    header = {
-        "creationtool": "Dragoman",
-        "creationtoolversion": version("dragoman"),
-        "segtype": "sentence",
-        "o-tmf": "Dragoman",
-        "adminlang": "en",
-        "srclang": "*all*",
-        "datatype": "plaintext",
-    }
-    headers = {unit.original.header if unit.original else b"" for unit in units}
-    shared = next(iter(headers)) if len(headers) == 1 else b""
-    repaired = 0
-
-    def legal(text: str) -> str:
-        nonlocal repaired
-        text, faults = FORBIDDEN_CHARACTER.subn(" ", text.encode(errors="replace").decode())
-        repaired += faults
-        return text
-
-    with write_atomically(path) as stream:
-        stream.write(b'<?xml version="1.0" encoding="UTF-8"?>\n<tmx version="1.4">\n')
-        stream.write((shared or etree.tostring(etree.Element("header", header))) + b"\n<body>\n")
-        for unit in units:
-            if unit.original:
-                stream.write(_carried(unit.original, unit.texts) + b"\n")
-                continue
-            given = {"tuid": legal(unit.context), "changedate": re.sub("[-:]", "", unit.date)}
-            tu = etree.Element("tu", {name: value for name, value in given.items() if value})
-            for language, text in unit.texts.items():
-                if text:
-                    tuv = etree.SubElement(tu, "tuv", {XML_LANG: language})
-                    etree.SubElement(tuv, "seg").text = legal(text)
-            stream.write(etree.tostring(tu, encoding="utf-8") + b"\n")
-        stream.write(b"</body>\n</tmx>\n")
-    if repaired:
-        progress.note(f"{path}: {repaired:,} character(s) that XML forbids were written as spaces")
-    if len(headers) > 1:
-        progress.note(f"{path}: the inputs do not share one TMX header, so it has a new one")
-
-
-def _carried(original: Original, texts: dict[str, str]) -> bytes:
-    """The <tu>, without the languages that its unit has lost."""
-    if not (lost := set(original.languages) - set(texts)):
-        return original.tu
-    tu = etree.fromstring(original.tu)
-    for tuv in tu.findall("tuv"):
-        if as_tag(tuv.get(XML_LANG, "")) in lost:
-            tu.remove(tuv)
-    return etree.tostring(tu, encoding="utf-8")
-
-
 def _header_of(tu: Element) -> bytes:
     header = tu.getroottree().find("{*}header")
     return b"" if header is None else etree.tostring(_detached(header), encoding="utf-8")
@@ -95,23 +52,37 @@ def _header_of(tu: Element) -> bytes:
 
 def _original(tu: Element, header: bytes, unit: Unit) -> Original:
     tu = _detached(tu)
-    seen, segments = set(), []
+    texts: dict[str, Coded] = {}
+    variants = []
     for tuv in tu.iterchildren("tuv"):
-        language = as_tag(tuv.get(XML_LANG, ""))
-        for seg in tuv.iterchildren("seg"):
-            if len(seg) or language in seen:
-                segments.append(f"{language}{etree.tostring(seg, encoding=str, with_tail=False)}")
-        seen.add(language)
-    rich = bool(segments) or any(
-        node.tag not in _PLAIN_ELEMENTS or not _PLAIN_ATTRIBUTES.issuperset(node.keys()) for node in tu.iter()
+        if (language := as_tag(tuv.get(XML_LANG, "")) or "") in texts:
+            segs = tuv.iterchildren("seg")
+            variants += [language + etree.tostring(seg, encoding=str, with_tail=False) for seg in segs]
+        else:
+            texts[language] = [part for seg in tuv.iterchildren("seg") for part in _parts(seg, {})]
+    return Original(
+        with_codes(texts),
+        tuple(note.text for note in tu.iter("note") if note.text),
+        bool(variants) or not all(map(_is_portable, tu.iter())),
+        header,
+        etree.tostring(tu, encoding="utf-8"),
+        tuple(language for language, text in unit.texts.items() if text),
+        "".join(sorted(variants)),
     )
-    languages = tuple(language for language, text in unit.texts.items() if text)
-    return Original(header, etree.tostring(tu, encoding="utf-8"), languages, "".join(sorted(segments)), rich)
+
+
+def _is_portable(node: Element) -> bool:
+    """Whether other formats than TMX can say it too."""
+    if node.tag == "note" or node.get("type") == MARK_TYPE:
+        return True
+    return node.tag in _PORTABLE_ELEMENTS and all(
+        name in _PORTABLE_ATTRIBUTES or value in AUTHORS.values() for name, value in node.items()
+    )
 
 
 def _detached(element: Element) -> Element:
     """A copy that is TMX 1.4 without its file's entities and namespace."""
-    own = element.tag.removesuffix(local_name(element))
+    own = namespace_of(element)
 
     def copy(node: Element) -> Element:
         twin = etree.Element(node.tag.removeprefix(own))
@@ -122,10 +93,8 @@ def _detached(element: Element) -> Element:
             if not isinstance(child, etree._Entity):
                 twin.append(copy(child))
                 twin[-1].tail = child.tail
-            elif len(twin):
-                twin[-1].tail = (twin[-1].tail or "") + entity_text(child) + (child.tail or "")
             else:
-                twin.text = (twin.text or "") + entity_text(child) + (child.tail or "")
+                add_text(twin, entity_text(child) + (child.tail or ""))
         return twin
 
     return copy(element)
@@ -134,7 +103,7 @@ def _detached(element: Element) -> Element:
 def _unit(tu: Element, path: Path) -> Unit:
     texts: dict[str, str] = {}
     dates = [tu.get("changedate") or tu.get("creationdate")]
-    for tuv in tu.iterchildren("{*}tuv"):
+    for tuv in (variants := list(tu.iterchildren("{*}tuv"))):
         code = tuv.get(XML_LANG) or tuv.get("lang") or ""
         if not (language := as_tag(code)):
             message = f"{code!r} is not a language code; give the <tuv> an xml:lang such as de or pt-BR"
@@ -143,28 +112,40 @@ def _unit(tu: Element, path: Path) -> Unit:
             texts[language] = "".join(map(_words, tuv.iterchildren("{*}seg"))).strip(" \t\r\n")
             dates.append(tuv.get("changedate") or tuv.get("creationdate"))
     newest = max(map(_iso_date, filter(None, dates)), default="")
-    return Unit(texts, path.name, line_of(tu), newest, tu.get("tuid", ""))
+    return Unit(
+        texts, path.name, line_of(tu), newest, tu.get("tuid", ""), None, how_made(tu, variants, texts)
+    )
 
 
-def _words(element: Element) -> str:
-    """The text of a <seg> or <hi>. A <sub> within native code is another sentence, and goes with it."""
-    text = element.text or ""
+def _words(seg: Element) -> str:
+    return words_of(_parts(seg, {})) if len(seg) else seg.text or ""
+
+
+def _parts(element: Element, names: dict[str, str]) -> Iterator[str | Code]:
+    """Of a <seg> or <hi>. A <sub> within native code is another sentence, and goes with it.
+
+    A pair is named by `x`, which is the same in every language; `names` has that for each `i` so far.
+    """
+    if element.text:
+        yield element.text
     for child in element:
-        tail = child.tail or ""
+        name, kind = child.get("x") or child.get("i") or "", child.get("type") or ""
         if isinstance(child, etree._Entity):
-            text += entity_text(child)
-        elif local_name(child) not in _NATIVE_CODE:
-            text += _words(child)
-        elif text.endswith(" "):
-            tail = tail.removeprefix(" ")
-        elif not tail.startswith(" ") and _separates_words(child):
-            text += " "
-        text += tail
-    return text
-
-
-def _separates_words(code: Element) -> bool:
-    return any(_BREAKING_CODE.search(label or "") for label in (code.get("type"), code.text))
+            yield entity_text(child)
+        elif (tag := local_name(child)) in _NATIVE_CODE:
+            if tag == "bpt":
+                names[child.get("i", "")] = name
+            name = names.get(name, name) if tag == "ept" else name
+            native = own_text(child)
+            yield Code(
+                _ROLES.get(child.get("pos", tag), Role.ALONE), name or native, native, _KINDS.get(kind, kind)
+            )
+        else:
+            yield Code(Role.OPENS, name or tag)
+            yield from _parts(child, names)
+            yield Code(Role.CLOSES, name or tag)
+        if child.tail:
+            yield child.tail
 
 
 @lru_cache(maxsize=256)

@@ -50,7 +50,7 @@ def xml_bytes(root: Element) -> bytes:
     """The whole file that `root` is in, as UTF-8."""
     tree = root.getroottree()
     alone: Any = tree.docinfo.standalone or None
-    return cast(bytes, etree.tostring(tree, encoding="UTF-8", xml_declaration=True, standalone=alone))
+    return etree.tostring(tree, encoding="UTF-8", xml_declaration=True, standalone=alone)
 
 
 def stream_xml(
@@ -83,6 +83,21 @@ def legal(text: str) -> str:
     return FORBIDDEN_CHARACTER.sub(" ", text.encode(errors="replace").decode())
 
 
+class Repairs:
+    """Counts what `legal` changes in one file."""
+
+    def __init__(self) -> None:
+        self._count = 0
+
+    def legal(self, text: str) -> str:
+        self._count += len(FORBIDDEN_CHARACTER.findall(text))
+        return legal(text)
+
+    def note(self, path: Path, progress: Progress) -> None:
+        if self._count:
+            progress.note(f"{path}: {self._count:,} character(s) that XML forbids were written as spaces")
+
+
 def line_of(element: Element) -> int:
     return cast(int | None, element.sourceline) or 0
 
@@ -90,6 +105,24 @@ def line_of(element: Element) -> int:
 def local_name(element: Element) -> str:
     """Empty for a comment, an instruction or an entity."""
     return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
+
+
+def namespace_of(element: Element) -> str:
+    """In braces, as it stands before a local name."""
+    return element.tag.removesuffix(local_name(element))
+
+
+def add_text(element: Element, text: str) -> None:
+    """After all that it holds."""
+    if (last := next(element.iterchildren(reversed=True), None)) is None:
+        element.text = (element.text or "") + text
+    else:
+        last.tail = (last.tail or "") + text
+
+
+def own_text(element: Element) -> str:
+    """Without that of its children."""
+    return "".join([element.text or "", *(child.tail or "" for child in element)])
 
 
 def entity_text(entity: Element) -> str:

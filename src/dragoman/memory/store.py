@@ -8,8 +8,10 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from dragoman.corpus.columns import Column
-from dragoman.formats.units import Unit
+from dragoman.formats.units import Made, Unit
 from dragoman.kernels.ragged import Array, Ragged
+
+_NONE = np.zeros(0, np.uint8)
 
 
 class Memory(NamedTuple):
@@ -19,24 +21,33 @@ class Memory(NamedTuple):
     lines: Array
     dates: Column
     contexts: Column
+    made: Array = _NONE  # by unit: a `Made`; empty in older models, whose units are all by hand
 
     @classmethod
     def of(cls, units: Iterable[Unit]) -> Self:
         columns: dict[str, _GrowingColumn] = defaultdict(_GrowingColumn)
         files: dict[str, int] = {}
         origins, lines, dates, contexts = array("i"), array("i"), _GrowingColumn(), _GrowingColumn()
+        made = array("B")
         for number, unit in enumerate(units):
             for language, text in unit.texts.items():
                 columns[language].add(number, text)
             origins.append(files.setdefault(unit.origin, len(files)))
             lines.append(unit.line)
+            made.append(unit.made)
             if unit.date:
                 dates.add(number, unit.date)
             if unit.context:
                 contexts.add(number, unit.context)
         finished = {language: column.finish() for language, column in columns.items()}
         return cls(
-            finished, list(files), np.array(origins), np.array(lines), dates.finish(), contexts.finish()
+            finished,
+            list(files),
+            np.array(origins),
+            np.array(lines),
+            dates.finish(),
+            contexts.finish(),
+            np.array(made),
         )
 
     def column(self, variants: Sequence[str]) -> Column:
@@ -48,6 +59,10 @@ class Memory(NamedTuple):
         joined = Column(units, Ragged.concatenate([column.texts for column in columns]))
         written = np.argsort(joined.texts.lengths == 0, kind="stable")  # an empty variant hides no other
         return joined.take(written[np.unique(units[written], return_index=True)[1]])
+
+    def how_made(self, units: Array) -> Array:
+        """The `Made` of each."""
+        return self.made[units] if len(self.made) else np.full(len(units), Made.BY_HAND, np.uint8)
 
     def place(self, unit: int) -> str:
         return f"{self.files[self.origins[unit]] or 'input'}, line {self.lines[unit]}"

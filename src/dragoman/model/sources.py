@@ -1,18 +1,25 @@
 """What a model is trained on: the inputs read, and sorted into languages, pairs and a dev set."""
 
 import os
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import permutations
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from itertools import chain, permutations
 from pathlib import Path
 from typing import NamedTuple
 
 from dragoman.corpus.columns import Column
 from dragoman.errors import DragomanError
+from dragoman.formats.documents import opening
 from dragoman.formats.files import AnyPath, plain_name, read_lines
-from dragoman.formats.inputs import distinct_names, input_files, read_units
+from dragoman.formats.found import Found, sort_inputs
+from dragoman.formats.inputs import distinct_names, listed_files, read_units
+from dragoman.formats.kinds import Kind, kind_of
 from dragoman.formats.lines import language_of
-from dragoman.formats.units import Unit
+from dragoman.formats.naming import target_by_place
+from dragoman.formats.units import Made, Unit
+from dragoman.kernels.fingerprint import fingerprint
+from dragoman.kernels.workers import Workers
 from dragoman.memory.store import Memory
 from dragoman.model.folder import digest, identify
 from dragoman.model.hubs import Pair as Pair
@@ -29,7 +36,14 @@ class Source(NamedTuple):
     fingerprints: list[dict[str, str]]  # each file's hash, and the name that its units cite
 
 
-def open_source(inputs: Inputs, pairs: Sequence[str], progress: Progress, originals: bool = False) -> Source:
+def open_source(
+    inputs: Inputs,
+    pairs: Sequence[str],
+    progress: Progress,
+    originals: bool = False,
+    threads: int | None = None,
+) -> Source:
+    """The units to learn from, which machine output is not; or with `originals`, all units as they are."""
     if isinstance(inputs, Mapping):
         lines = _by_language(inputs)
         if len({len(column) for column in lines.values()}) > 1:
@@ -40,12 +54,61 @@ def open_source(inputs: Inputs, pairs: Sequence[str], progress: Progress, origin
         rows = enumerate(zip(*lines.values(), strict=True), 1)
         units = (Unit(dict(zip(lines, texts, strict=True)), line=line) for line, texts in rows)
         return Source(units, [{"name": "", "sha256": digest(lines)}])
-    files = input_files(as_paths(inputs))
-    columns = (
-        parse_pair(pairs[0]) if pairs and len({frozenset(parse_pair(pair)) for pair in pairs}) == 1 else None
-    )
-    fingerprints = [identify(path) | {"name": name} for path, name in distinct_names(files).items()]
-    return Source(read_units(files, columns, progress, originals), fingerprints)
+    pair = only_pair(pairs)
+    files, documents = sort_inputs(as_paths(inputs), pair)
+    names = distinct_names([*files, *documents])
+    fingerprints = [
+        identify(path) | {"name": name} | _placed(path, documents) for path, name in names.items()
+    ]
+    read = read_units(files, pair, progress, originals)
+    if documents:
+        read = chain(read, _paired(documents, names, pairs, Workers(threads, progress)))
+    return Source(read if originals else _by_people(read, progress), fingerprints)
+
+
+def files_of(inputs: Inputs) -> list[Path]:
+    return [] if isinstance(inputs, Mapping) else list(listed_files(as_paths(inputs)))
+
+
+def only_pair(pairs: Sequence[str]) -> Pair | None:
+    """The first, if all are of the same two languages."""
+    return parse_pair(pairs[0]) if len({frozenset(parse_pair(pair)) for pair in pairs}) == 1 else None
+
+
+def _placed(path: Path, documents: Mapping[Path, Found]) -> dict[str, str]:
+    """What else decides a file's units: the folders that may name its language, and a document's reader."""
+    if path in documents:
+        return {"reading": digest([documents[path], _document_readers()])}
+    return {"reading": digest(target_by_place(path, None))} if kind_of(path) in (Kind.PO, Kind.XLIFF) else {}
+
+
+@cache
+def _document_readers() -> list[str]:
+    """They are imported by name, so are no part of this module's fingerprint."""
+    folder = Path(opening.__file__).parent
+    return [fingerprint(f"{opening.__package__}.{path.stem}") for path in sorted(folder.glob("[!_]*.py"))]
+
+
+def _paired(
+    documents: Mapping[Path, Found], names: Mapping[Path, str], pairs: Sequence[str], workers: Workers
+) -> Iterator[Unit]:
+    from dragoman.model.paired.units import paired_units  # the aligner costs start-up time
+
+    yield from paired_units(documents, names, [tag for pair in pairs for tag in parse_pair(pair)], workers)
+
+
+def _by_people(units: Iterable[Unit], progress: Progress) -> Iterator[Unit]:
+    skipped: Counter[str] = Counter()
+    for unit in units:
+        if unit.made is Made.BY_MACHINE:
+            skipped[unit.origin] += 1
+        else:
+            yield unit
+    if skipped:
+        where = skipped.most_common(1)[0][0] + f" and {len(skipped) - 1:,} more file(s)" * (len(skipped) > 1)
+        progress.note(
+            f"skipped {skipped.total():,} unit(s) marked as machine output or as unchecked, in {where}"
+        )
 
 
 class Monolingual(NamedTuple):
@@ -68,7 +131,7 @@ def read_monolingual(inputs: Inputs, targets: Sequence[str]) -> Monolingual:
 
 
 def _read_text(path: Path, targets: Sequence[str]) -> tuple[str, list[str]]:
-    if plain_name(path).lower().endswith((".tmx", ".tsv", ".csv")):
+    if plain_name(path).lower().endswith((".tmx", ".tsv", ".csv", ".xlf", ".xliff", ".po")):
         raise DragomanError("--mono takes plain text in one language; give this file as an input", path)
     lines = read_lines(path)
     language = language_of(path) or (targets[0] if len(targets) == 1 else None)

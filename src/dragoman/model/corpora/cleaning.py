@@ -43,11 +43,11 @@ def clean_corpus(
     """Removes duplicates, and pairs that are unusable, untranslated, in the wrong language or misaligned."""
     workers = Workers(threads, progress)
     progress = workers.progress
-    corpus = read_corpus(inputs, pairs, progress, originals=True)
+    corpus = read_corpus(inputs, pairs, progress, originals=True, threads=threads)
     if len(corpus.columns) < 2:
         cause = f"all the text is in {next(iter(corpus.columns))}"
         raise DragomanError(f"{cause}; give its translations too, or --pairs for variants of one language")
-    destination = None if output is None else Destination(output, corpus.tags, corpus.files)
+    destination = None if output is None else Destination(output, corpus.tags, corpus.files, corpus.pair)
     files = [*destination.files, destination.beside(REJECTS.ending)] if destination else []
     faults: dict[int, list[Fault]] = defaultdict(list)
     for fault in find_faults(corpus, workers):

@@ -65,7 +65,7 @@ def find_faults(corpus: Corpus, workers: Workers) -> Iterator[Fault]:
 
 
 def _duplicates(corpus: Corpus) -> Array:
-    """By unit: whether another has the same texts and codes, and is newer or else comes first."""
+    """By unit: whether another has the same texts and codes, and is more surely right, newer, or first."""
     memory = corpus.memory
     texts = np.zeros((corpus.size, len(memory.columns) + 1), np.uint64)
     coded = {unit: original.variation for unit, original in corpus.originals.items() if original.variation}
@@ -74,7 +74,7 @@ def _duplicates(corpus: Corpus) -> Array:
         texts[column.units, at] = hash_rows(column.texts) * (column.texts.lengths > 0)
     ages = np.ones(len(texts), np.int64)
     ages[memory.dates.units] = -np.unique(memory.dates.texts.strings(), return_inverse=True)[1]
-    order = np.argsort(ages, kind="stable")
+    order = np.lexsort((ages, memory.made))
     repeated = np.ones(len(texts), np.bool_)
     repeated[order[distinct(hash_table_rows(texts.view(np.int32))[order])[1]]] = False
     return repeated

@@ -8,12 +8,21 @@ import numpy as np
 
 from dragoman.corpus.columns import Column
 from dragoman.errors import DragomanError
-from dragoman.formats.inputs import input_files, read_one_language
-from dragoman.formats.units import Original, Unit
+from dragoman.formats.inputs import read_one_language
+from dragoman.formats.units import Made, Original, Unit
 from dragoman.kernels.ragged import Array, Ragged
 from dragoman.memory.store import Memory
 from dragoman.model import stages
-from dragoman.model.sources import Inputs, as_paths, choose_pairs, columns_of, languages_of, open_source
+from dragoman.model.sources import (
+    Inputs,
+    as_paths,
+    choose_pairs,
+    columns_of,
+    files_of,
+    languages_of,
+    only_pair,
+    open_source,
+)
 from dragoman.progress import Progress
 from dragoman.text.languages import family, variants
 
@@ -26,6 +35,7 @@ class Corpus(NamedTuple):
     columns: dict[str, Column]  # by language, with regional variants merged as in training
     files: list[Path]
     originals: dict[int, Original]  # by unit
+    pair: tuple[str, str] | None  # the one that was asked for, which a bilingual output takes
 
     @property
     def size(self) -> int:
@@ -48,20 +58,27 @@ class Corpus(NamedTuple):
                 _strings(memory.dates, numbers),
                 _strings(memory.contexts, numbers),
                 map(self.originals.get, numbers.tolist()),
+                map(Made, memory.how_made(numbers).tolist()),
             )
         )
 
 
 def read_corpus(
-    inputs: Inputs, pairs: Pairs, progress: Progress, name: str = "the input", *, originals: bool = False
+    inputs: Inputs,
+    pairs: Pairs,
+    progress: Progress,
+    name: str = "the input",
+    *,
+    originals: bool = False,
+    threads: int | None = None,
 ) -> Corpus:
     """What `train` takes, or text in one language. `pairs` names the languages of files that do not."""
     asked = [pair.strip() for pair in pairs.split(",") if pair.strip()] if isinstance(pairs, str) else pairs
     kept: dict[int, Original] = {}
     with progress.stage("Reading"):
-        units = open_source(inputs, asked, progress, originals).units
-        files = input_files([] if isinstance(inputs, Mapping) else as_paths(inputs))
-        memory = stages.memory(read_one_language(files, progress) or _setting_aside(units, kept))
+        lines = None if isinstance(inputs, Mapping) else read_one_language(as_paths(inputs), progress)
+        units = lines or open_source(inputs, asked, progress, originals, threads).units
+        memory = stages.memory(_setting_aside(units, kept))
     if not memory.columns:
         raise DragomanError(f"{name} has no text; check that the files are the right ones")
     # Variants stay apart only where a pair asks for that, as in en-GB:en-US.
@@ -70,7 +87,7 @@ def read_corpus(
     for bare in dict.fromkeys(map(family, memory.columns)):
         found = variants(bare, memory.columns)
         languages += variants(bare, apart) or [found[0] if len(found) == 1 else bare]
-    return Corpus(memory, columns_of(memory, languages), files, kept)
+    return Corpus(memory, columns_of(memory, languages), files_of(inputs), kept, only_pair(asked))
 
 
 def in_languages(other: Corpus, corpus: Corpus, name: str) -> dict[str, Column]:

@@ -43,9 +43,11 @@ def select_corpus(
     progress = workers.progress
     if top is not None and top < 1:
         raise DragomanError("--top must be 1 or more")
-    sample = read_corpus(like, pairs, progress, "the sample")
-    corpus = read_corpus(pool, pairs, progress, "the pool", originals=True)
-    destination = None if output is None else Destination(output, corpus.tags, corpus.files + sample.files)
+    sample = read_corpus(like, pairs, progress, "the sample", threads=threads)
+    corpus = read_corpus(pool, pairs, progress, "the pool", originals=True, threads=threads)
+    destination = (
+        None if output is None else Destination(output, corpus.tags, corpus.files + sample.files, corpus.pair)
+    )
     files = [*destination.files, destination.beside(SCORES.ending)] if destination else []
     scores = _scores(corpus, in_languages(sample, corpus, "the sample"), workers)
     order = np.argsort(-scores, kind="stable")

@@ -1,0 +1,1 @@
+"""Gettext catalogues: their entries, headers and messages, and whole files as corpora."""

@@ -1,0 +1,1 @@
+"""Translated documents as training text: pairing the files, and then their sentences."""
