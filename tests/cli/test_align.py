@@ -215,7 +215,7 @@ def test_a_lexicon_is_a_table_tsv_or_json(run):
     assert rows[2:] == [["-chat"], ["→", '"=cat"']]
     run("lexicon a.en a.fr --examples 2 -o words.tsv")
     examples = Path("words.tsv").read_text().splitlines()[1].split("\t")[5:]
-    assert examples == ['"""=cat"""', "'-chat", "'=cat", "'@chat"]
+    assert examples == ['"""=cat"""', '" -chat"', '" =cat"', '" @chat"']
     entries = json.loads(run("lexicon a.en a.fr --min-count 2 --json")[1])["entries"]
     assert [(entry["source"], entry["target"], entry["count"]) for entry in entries] == [("cat", "chat", 3)]
 

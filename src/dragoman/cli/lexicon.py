@@ -21,8 +21,16 @@ def lexicon(
         list[str] | None,
         typer.Option(metavar="W", help="A word to look up; repeat for several.", show_default="all"),
     ] = None,
+    terms: Annotated[
+        bool, typer.Option("--terms", help="Propose terms of several words, the best first.")
+    ] = False,
     top: Annotated[int, typer.Option(metavar="N", help="Translations for each word, at most.")] = 5,
-    min_count: Annotated[int, typer.Option(metavar="N", help="Leave out what is linked less often.")] = 1,
+    min_count: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N", help="Leave out what is linked less often.", show_default="3 with --terms, else 1"
+        ),
+    ] = None,
     examples: Annotated[
         int | None,
         typer.Option(
@@ -30,13 +38,13 @@ def lexicon(
         ),
     ] = None,
     format: Annotated[
-        str | None, typer.Option(metavar="table|tsv|csv", show_default="by the suffix of -o, else table")
+        str | None, typer.Option(metavar="table|tsv|csv|tbx", show_default="by the suffix of -o, else table")
     ] = None,
     as_json: Json = False,
     output: Output = STANDARD_OUTPUT,
     threads: Threads = None,
 ) -> None:
-    """List each word's translations, with probabilities, counts and example sentences."""
+    """List each word's translations with counts and examples, or propose terms for a glossary."""
     from dragoman.views.dictionary import layout_of
 
     layout = layout_of("json" if as_json else format, output)
@@ -46,6 +54,7 @@ def lexicon(
             source,
             target,
             words=word or (),
+            terms=terms,
             top=top,
             min_count=min_count,
             examples=examples,

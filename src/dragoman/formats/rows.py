@@ -19,7 +19,7 @@ _QUOTED_CELL = re.compile(r'(?<![^\t\n])"((?:[^"]++|"")*+)"(?![^\t\n])')
 _TSV_CELL = re.compile(_QUOTED_CELL.pattern + r"|[^\t\n]*")
 _QUOTED_HEADER = re.compile(r'"[\w ()-]+"(\t"[\w ()-]+")+\n')
 _NEEDS_QUOTES = re.compile(r'["\t\r\n]|^ ')
-FORMULA_STARTS = tuple("=+-@＝＋－＠")
+_FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
 class Row(NamedTuple):
@@ -64,7 +64,7 @@ def _cell(value: object, delimiter: str) -> str:
     if not isinstance(value, str):
         return f"{value:.4f}" if isinstance(value, float) else str(value)
     text = value.strip()
-    text = " " * text.startswith(FORMULA_STARTS) + text
+    text = " " * text.startswith(_FORMULA_STARTS) + text
     # Where the semicolon is the list separator, spreadsheets split a CSV there.
     if _NEEDS_QUOTES.search(text) or (delimiter == "," and ("," in text or ";" in text)):
         return '"' + text.replace('"', '""') + '"'

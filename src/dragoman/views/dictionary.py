@@ -1,19 +1,20 @@
-"""A translation dictionary as a table, TSV, CSV or JSON."""
+"""A translation dictionary as a table, TSV, CSV, TBX or JSON."""
 
-import csv
-import io
 import json
 from collections.abc import Callable
 from functools import partial
+from itertools import groupby
 from pathlib import Path
 
 from rich.cells import cell_len
 
-from dragoman.errors import require_choice
+from dragoman.errors import DragomanError, require_choice
 from dragoman.formats.arrays import as_json
 from dragoman.formats.files import plain_name
-from dragoman.formats.rows import FORMULA_STARTS
+from dragoman.formats.headings import language_heading
+from dragoman.formats.rows import delimited_lines
 from dragoman.model.dictionary import Dictionary, Entry
+from dragoman.text.concepts import Concept
 from dragoman.views.text import visible
 
 _WIDEST_COLUMN = 30  # one freak word must not push every line apart
@@ -25,6 +26,7 @@ def layout_of(format: str | None, output: Path) -> Callable[[Dictionary], str]:
         "table": _as_table,
         "tsv": partial(_delimited, "\t"),
         "csv": partial(_delimited, ","),
+        "tbx": _as_tbx,
         "json": _as_json,
     }
     suffix = Path(plain_name(output)).suffix.lower()[1:]
@@ -65,15 +67,38 @@ def _delimited(delimiter: str, dictionary: Dictionary) -> str:
     most = max((len(entry.examples) for entry in dictionary.entries), default=0)
     languages = dictionary.source, dictionary.target
     heading = _heading(dictionary) + [f"example {n + 1} in {tag}" for n in range(most) for tag in languages]
-    text = io.StringIO()
-    writer = csv.writer(text, delimiter=delimiter, lineterminator="\n")
-    writer.writerow(heading)
-    for entry in dictionary.entries:
-        cells = _cells(entry, 6) + [_one_line(side) for example in entry.examples for side in example[:2]]
-        # A spreadsheet takes what follows an apostrophe as text.
-        inert = ["'" * cell.startswith(FORMULA_STARTS) + cell for cell in cells]
-        writer.writerow(inert + [""] * (len(heading) - len(cells)))
-    return text.getvalue()
+    heading[:2] = map(language_heading, languages)
+    rows = [
+        _cells(entry, 6) + [_one_line(side) for example in entry.examples for side in example[:2]]
+        for entry in dictionary.entries
+    ]
+    return "".join(
+        delimited_lines(heading, [row + [""] * (len(heading) - len(row)) for row in rows], delimiter)
+    )
+
+
+def _as_tbx(dictionary: Dictionary) -> str:
+    """A concept for each source, whose translations are its synonyms."""
+    from dragoman.formats.tbx import tbx_bytes  # lxml costs start-up time
+
+    if not dictionary.entries:
+        raise DragomanError(
+            "there are no entries, and a TBX file needs one; give more text, or lower --min-count"
+        )
+    concepts = []
+    for source, group in groupby(dictionary.entries, lambda entry: _one_line(entry.source)):
+        entries = list(group)
+        terms = {
+            dictionary.source: [source],
+            dictionary.target: [_one_line(entry.target) for entry in entries],
+        }
+        concepts.append((Concept(terms), "\n".join(map(_evidence, entries))))
+    return tbx_bytes(concepts, dictionary.source).decode()
+
+
+def _evidence(entry: Entry) -> str:
+    count = f"{entry.target}: {entry.count} in the corpus, {entry.probability:.0%} of uses"
+    return "\n".join([count, *(f"{example.source} → {example.target}" for example in entry.examples)])
 
 
 def _as_json(dictionary: Dictionary) -> str:
