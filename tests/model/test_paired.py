@@ -55,7 +55,7 @@ def test_files_pair_as_people_name_them(tmp_path, notes, english, german):
     write(tmp_path, english, "en"), write(tmp_path, german, "de")
     write(tmp_path, "minutes.html", "en", ROWS[40:60])
     found = units(tmp_path, notes)
-    assert right(found) == len(found) >= 36
+    assert right(found) == len(found) >= 34
     assert {unit.made for unit in found} == {Made.BY_ALIGNMENT}
     assert notes.having("en-de: aligned 1 pair(s) of documents; kept")
     assert notes.having("1 document(s) have no partner")[0].endswith(": minutes.html")
@@ -64,14 +64,14 @@ def test_files_pair_as_people_name_them(tmp_path, notes, english, german):
 
 def test_files_with_unlike_names_pair_by_their_content(tmp_path, notes):
     write(tmp_path, "annual report.html", "en"), write(tmp_path, "Jahresbericht.html", "de")
-    assert right(units(tmp_path, notes)) >= 36
+    assert right(units(tmp_path, notes)) >= 34
     assert notes.having("paired 1 document(s) by their content")
 
 
 def test_three_languages_make_one_unit_and_documents_may_be_named(tmp_path):
     paths = [write(tmp_path, f"a_{language}.html", language) for language in ("en", "de", "fr")]
     found = units(paths)
-    assert right([unit for unit in found if len(unit.texts) == 3]) >= 34
+    assert right([unit for unit in found if len(unit.texts) == 3]) >= 28
     with pytest.raises(DragomanError, match="no partner in another language"):
         units(paths[0])
 
@@ -129,7 +129,7 @@ def test_a_workbook_is_a_table_or_a_document(tmp_path):
     for inputs in (tmp_path, sorted(tmp_path.iterdir())):
         term, *aligned = units(inputs)
         assert (term.texts, term.made) == ({"en": "door", "de": "Tür"}, Made.BY_HAND)
-        assert right(aligned) >= 36
+        assert right(aligned) >= 34
 
 
 def test_retraining_aligns_again_only_if_the_documents_have_changed(tmp_path, notes):
@@ -138,6 +138,6 @@ def test_retraining_aligns_again_only_if_the_documents_have_changed(tmp_path, no
     for count in (1, 1, 2):
         if count == 2:
             write(folder, "de/a.html", "de", ROWS[:39])
-        model = dragoman.train(folder, tmp_path / "model", pairs="en-de", effort="fast", progress=notes)
+        model = dragoman.train(folder, folder / "model", pairs="en-de", effort="fast", progress=notes)
         assert len(notes.having("aligned 1 pair")) == count
     assert model.translate([ROWS[0]["en"]], source="en", target="de") == [ROWS[0]["de"]]

@@ -11,7 +11,7 @@ from dragoman.formats.files import AnyPath, plain_name, read_lines
 from dragoman.formats.inputs import holds_translations, listed_files
 from dragoman.formats.kinds import Kind, corpus_of, is_formatted, kinds_of
 from dragoman.formats.lines import end_together, language_of
-from dragoman.formats.naming import labels
+from dragoman.formats.naming import is_labelled
 
 
 class Found(NamedTuple):
@@ -34,7 +34,7 @@ def sort_inputs(
         documents |= set(filter(is_document, unknown))
     workbooks = [path for path, kind in kinds.items() if kind is Kind.WORKBOOK and listed[path]]
     if len(listed) > 1:
-        documents |= {path for path in workbooks if _is_labelled(path) and not holds_translations(path)}
+        documents |= {path for path in workbooks if is_labelled(path) and not holds_translations(path)}
     documents |= set(
         _unparallel([path for path, kind in kinds.items() if kind is Kind.LINES], listed, bool(documents))
     )
@@ -47,11 +47,7 @@ def _are_line_files(paths: list[Path]) -> bool:
     """Two texts that name no language take those of the pair."""
     if any(map(is_formatted, paths)):
         return False
-    return not all(labels((), Path(plain_name(path)).stem) for path in paths) or _in_step(paths)
-
-
-def _is_labelled(path: Path) -> bool:
-    return bool(labels(path.parent.parts[-1:], Path(plain_name(path)).stem))
+    return not all(map(is_labelled, paths)) or _in_step(paths)
 
 
 def _in_step(paths: list[Path]) -> bool:

@@ -11,6 +11,7 @@ from dragoman.formats.documents.opening import is_document, suffix_of
 from dragoman.formats.files import AnyPath
 from dragoman.formats.kinds import Kind, corpus_of, kind_of, kinds_of, start_of
 from dragoman.formats.lines import column_languages, language_of, read_line_files, stem_and_label
+from dragoman.formats.naming import is_labelled
 from dragoman.formats.reports import REJECTS, SCORES
 from dragoman.formats.tables import read_table
 from dragoman.formats.units import Unit
@@ -88,6 +89,8 @@ def read_one_language(paths: Sequence[AnyPath], progress: Progress) -> Iterator[
         raise DragomanError(message, files[0])
     if set(kinds.values()) != {Kind.LINES} or len({family(language_of(path) or "") for path in files}) > 1:
         return None
+    if any(is_labelled(path) for path in listed_files(paths) if path not in kinds):
+        return None  # documents, which may be its translations
     sources = [_Source([path], read_line_files({language_of(path) or "": path})) for path in files]
     return _units(sources, files, progress)
 

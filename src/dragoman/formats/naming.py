@@ -50,6 +50,10 @@ def labels(folders: Sequence[str], stem: str) -> list[Label]:
     return found
 
 
+def is_labelled(path: Path) -> bool:
+    return bool(labels(path.parent.parts[-1:], Path(plain_name(path)).stem))
+
+
 def bilingual_languages(
     path: Path, source: str | None, target: str | None, pair: tuple[str, str] | None
 ) -> tuple[str, str | None]:

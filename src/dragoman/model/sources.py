@@ -21,7 +21,7 @@ from dragoman.formats.units import Made, Unit
 from dragoman.kernels.fingerprint import fingerprint
 from dragoman.kernels.workers import Workers
 from dragoman.memory.store import Memory
-from dragoman.model.folder import digest, identify
+from dragoman.model.folder import digest, identify, is_model
 from dragoman.model.hubs import Pair as Pair
 from dragoman.model.hubs import shared_units
 from dragoman.progress import Progress
@@ -56,6 +56,7 @@ def open_source(
         return Source(units, [{"name": "", "sha256": digest(lines)}])
     pair = only_pair(pairs)
     files, documents = sort_inputs(as_paths(inputs), pair)
+    documents = {path: found for path, found in documents.items() if not any(map(is_model, path.parents[:2]))}
     names = distinct_names([*files, *documents])
     fingerprints = [
         identify(path) | {"name": name} | _placed(path, documents) for path, name in names.items()

@@ -12,7 +12,7 @@ from dragoman.text.protected import VARIABLE
 
 _VARIABLE = regex.compile(rf"(?!.*\\)(?:{VARIABLE})")  # {\b} is RTF
 _LINE_BREAK = regex.compile(
-    r"(?i)(x-)?(lb|pb|br|line-?break)|<(\w+:)?(br|lb|linebreak)\b[^<>]*>|(\\r)?\\n|\s*\n\s*"
+    r"(?i)(x-)?(lb|pb|br|line-?break)|<(\w+:)?(br|lb|linebreak)\b[^<>]*>|(\\r)?\\n|[^\S\n]*+\n\s*+"
 )
 _TAB = regex.compile(r"(?i)(x-)?tab|<(\w+:)?tab\b[^<>]*>|\\t")
 

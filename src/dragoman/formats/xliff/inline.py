@@ -18,7 +18,7 @@ _ROLES = {
     **dict.fromkeys(["bpt", "bx", "sc", "sm", "open", "begin"], Role.OPENS),
     **dict.fromkeys(["ept", "ex", "ec", "em", "close", "end"], Role.CLOSES),
 }
-_INDENTED_LINE = re.compile(r"[ \t]*\n[ \t\n]*[ \t]")
+_INDENTED_LINE = re.compile(r"(?<![ \t\n])[ \t]*+\n[ \t\n]*+(?<!\n)")
 # memoQ writes a character or a variable as a tag of its own, inside the code.
 _MEMOQ_VALUE = re.compile(r'<mq:(?:ch|rxt)\b[^<>]*?\bval="([^"]*)"\s*/>')
 _MEMOQ_CHARACTERS = {"nbsp": "\u00a0", "tab": "\t"}

@@ -104,6 +104,8 @@ class _Segment(Segment):
         return Status.CONFIRMED if state == "translated" else Status.UNSTATED
 
     def marks(self) -> list[str]:
+        if self._trados is not None:
+            return [value.text or "" for value in self._trados if value.get("key") == TOOL]
         return [context.text or "" for context in self._contexts()]
 
     def notes(self) -> list[Element]:
@@ -122,16 +124,23 @@ class _Segment(Segment):
         target = self._whole_target()
         target.attrib.update(list(MACHINE_STATE.items()))
         self._set_tool_states(_TOOL_MACHINE)
-        if self._trados is not None:
+        last = target
+        if self._trados is None:
+            last = self._add_context(target, mark)
+        else:
             self._trados.attrib.update({"conf": "Draft", "origin": "mt", "origin-system": TOOL.title()})
+            etree.SubElement(self._trados, f"{_TRADOS}value", key=TOOL).text = mark
+        for flag in flags:
+            last = add_after(last, "note", {"from": TOOL, "annotates": "target"}, flag)
+
+    def _add_context(self, target: Element, mark: str) -> Element:
         same_source = mark.rpartition("-")[0]
         self._remove_marks(same_source)
         # Only 1.1 requires a name, which must be unique.
         named = {"name": f"{TOOL}-{self.key()}-{self._name or 1}"} if self.own.endswith("1.1}") else {}
-        last = add_after(target, "context-group", named | {"purpose": "information"})
-        etree.SubElement(last, self.own + "context", {"context-type": MARK_TYPE}).text = mark
-        for flag in flags:
-            last = add_after(last, "note", {"from": TOOL, "annotates": "target"}, flag)
+        group = add_after(target, "context-group", named | {"purpose": "information"})
+        etree.SubElement(group, self.own + "context", {"context-type": MARK_TYPE}).text = mark
+        return group
 
     def forget_translation(self) -> None:
         stale = [

@@ -19,7 +19,7 @@ from dragoman.progress import Progress
 from dragoman.text.characters import UNSPACED
 from dragoman.text.languages import family
 
-LEAST_CONFIDENCE = 0.7
+LEAST_CONFIDENCE = 0.8
 # Of the shorter document's sentences, the share that must be in sure beads if the two are translations.
 _LEAST_SHARE, _LEAST_SHARE_IF_GUESSED = 0.2, 0.5
 _NEEDLESS_SPACE = regex.compile(f"(?<={UNSPACED}|[。！？]) (?={UNSPACED})", regex.V1)
