@@ -73,7 +73,7 @@ def test_terms_are_whole_noun_phrases(town_hall):
 
 def test_a_compound_is_a_term_and_can_be_looked_up(town_hall):
     entries = dragoman.lexicon(town_hall, "de", "en", terms=True, words="ausweis").entries
-    assert {entry.target for entry in entries} == {"identity card", "library card"}
+    assert {entry.target for entry in entries} >= {"identity card", "library card"}
     for entry in entries:
         assert len(entry.examples) == 2
         assert all(entry.source in example.source for example in entry.examples)

@@ -1,6 +1,7 @@
 """Glossaries as people keep them in spreadsheets, and lists of names."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from enum import Enum, auto
 from pathlib import Path
@@ -178,7 +179,9 @@ def _with_synonyms(entries: list[tuple[list[Term], str]]) -> list[tuple[list[Ter
         others = dict.fromkeys(term.language for term in terms if term.language != terms[0].language)
         rests = [frozenset(term[:2] for term in terms if term.language != other) for other in others]
         homes = (
-            [by_term.get(term[:2]) for term in terms] if _all_deprecated(terms) else map(by_rest.get, rests)
+            [by_term.get(_folded(term)) for term in terms]
+            if _all_deprecated(terms)
+            else map(by_rest.get, rests)
         )
         if home := next(filter(None, homes), None):
             home += terms
@@ -187,8 +190,12 @@ def _with_synonyms(entries: list[tuple[list[Term], str]]) -> list[tuple[list[Ter
         for rest in rests:
             by_rest[rest] = terms
         for term in terms:
-            by_term.setdefault(term[:2], terms)
+            by_term.setdefault(_folded(term), terms)
     return joined
+
+
+def _folded(term: Term) -> tuple[str, str]:
+    return term.language, unicodedata.normalize("NFKC", term.text).casefold()
 
 
 def _all_deprecated(terms: list[Term]) -> bool:

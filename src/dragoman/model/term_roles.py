@@ -23,6 +23,7 @@ class Roles(NamedTuple):
     content: Array
     joins: Array  # a short function word or a hyphen, which may be within a term
     hyphen: Array
+    grammar: Array  # surely a function word
     opens: Array  # whether it can start a noun phrase
     closes: Array
     points: Array  # as "current" and "first" do, which pick a thing out and name no kind of thing
@@ -57,20 +58,23 @@ class Roles(NamedTuple):
         content = (kinds < Kind.MARK) & ~glue & ~function
         points = frequent & lower & (closing < 0.15) & (definite > 0.45)
         opens, closes = content & ((definite >= 0.09) | ~lower), content & (closing >= 0.08)
-        return cls(content, glue | hyphen, hyphen, opens, closes, points)
+        return cls(content, glue | hyphen, hyphen, glue | function & determines, opens, closes, points)
 
     def vouched(self, words: Array, others: Array, theirs: "Roles") -> "Roles":
         """`words` and `others` are those at the two ends of each link."""
         links = np.bincount(words, minlength=len(self.content))
 
-        def mostly(role: Array) -> Array:
-            return 2 * np.bincount(words[role[others]], minlength=len(links)) > links
+        def mostly(role: Array, share: float = 0.5) -> Array:
+            return np.bincount(words[role[others]], minlength=len(links)) > share * links
 
         nouns = mostly(theirs.opens & theirs.closes) & ~self.joins
+        # Half the links of a compound go to a word that only qualifies.
+        compounds = self.opens & mostly(theirs.opens & theirs.closes, 0.3)
+        content = (self.content | nouns) & (self.closes | ~mostly(theirs.grammar))
         return self._replace(
-            content=self.content | nouns,
-            opens=self.opens | nouns | self.content & mostly(theirs.opens),
-            closes=self.closes | nouns,
+            content=content,
+            opens=content & (self.opens | nouns | mostly(theirs.opens)),
+            closes=self.closes | nouns | compounds,
             points=self.points | mostly(theirs.points),
         )
 

@@ -11,8 +11,8 @@ from dragoman.text.markup import Content, text_of, unpaired
 _IDEOGRAPH = r"[\p{Han}\p{Hiragana}\p{Katakana}]"
 _WIDE = regex.compile(rf"{_IDEOGRAPH}|[\u3001-\u303fー\uff01-\uff65]")
 # A dash at the start of a line would be another speaker.
-_BREAK = regex.compile(rf" +(?![-‐–—!?:;» ])(?<!« +)|(?<={_WIDE.pattern})(?<![「『（])(?={_IDEOGRAPH})")
-_PAUSES = tuple(",.;:!?…、。，！？")
+_BREAK = regex.compile(rf"(?<![ «]) ++(?![-‐–—!?:;»])|(?<={_WIDE.pattern})(?<![「『（])(?={_IDEOGRAPH})")
+_PAUSES = ",.;:!?…、。，！？"
 _PAUSE_WORTH = 6  # characters of imbalance
 
 
@@ -47,20 +47,16 @@ def wrapped(content: Content, count: int) -> list[str]:
 
 
 def _with_breaks(content: Content) -> tuple[str, list[_Break]]:
-    text, shown, breaks = "", "", []
+    pieces, breaks = [], []
+    written = seen = 0
+    last = ""  # the last character that shows
     for part in unpaired(content):
+        piece = regex.sub(r"[\r\n]+", " ", part) if isinstance(part, str) else part.code
         if isinstance(part, str):
-            words = regex.sub(r"[\r\n]+", " ", part)
-            for found in _BREAK.finditer(words):
-                before = shown[-1:] + words[max(found.start() - 1, 0) : found.start()]
-                start, end, seen = (
-                    len(text) + found.start(),
-                    len(text) + found.end(),
-                    len(shown) + found.start(),
-                )
-                if before.strip():
-                    breaks.append(_Break(start, end, seen, before.endswith(_PAUSES)))
-            text, shown = text + words, shown + words
-        else:
-            text += part.code
-    return text, [found for found in breaks if found.seen < len(shown.rstrip())]
+            for start, end in (found.span() for found in _BREAK.finditer(piece)):
+                if (before := piece[start - 1] if start else last).strip():
+                    breaks.append(_Break(written + start, written + end, seen + start, before in _PAUSES))
+            seen, last = seen + len(piece), piece[-1:] or last
+        pieces.append(piece)
+        written += len(piece)
+    return "".join(pieces), breaks[:-1] if last == " " else breaks
