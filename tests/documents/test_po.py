@@ -125,6 +125,12 @@ def test_retargeting_leaves_nothing_of_the_old_language():
     assert not faults(result.data)
 
 
+def test_translations_of_no_stated_language_have_that_of_their_folder():
+    path = Path("de/LC_MESSAGES/app.po")
+    assert open_document(entry("door", "Tor").encode(), path).target == "de"
+    assert open_document(entry("door").encode(), path).target is None
+
+
 def test_an_edit_or_a_confirmation_shows_through_the_mark(tmp_path):
     def made(text):
         (tmp_path / "a.po").write_text(text, "utf-8")

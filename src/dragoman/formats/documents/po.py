@@ -6,6 +6,7 @@ from pathlib import Path
 from dragoman.formats.documents.base import Document, Job, Passage, Rendering, Translated
 from dragoman.formats.documents.po_messages import Message
 from dragoman.formats.marks import machine_mark
+from dragoman.formats.naming import target_by_place
 from dragoman.formats.po.entries import OUR_COMMENT, Entry, read_entries, without_obsolete
 from dragoman.formats.po.header import (
     USUAL_FIELDS,
@@ -34,6 +35,8 @@ class Po(Document):
         self._head = next((entry for entry in self._entries if entry.is_header), _NO_HEADER)
         self._header = Header(self._head.forms[0])
         self.source, self.target = self._header.source, self._header.target
+        if not self.target and any(any(entry.forms) for entry in self._entries if not entry.is_header):
+            self.target = target_by_place(path, self.source)
 
     def passages(self) -> list[Passage]:
         return [_passage(entry, message) for entry in self._entries for message in _messages(entry)]
