@@ -61,6 +61,7 @@ def test_passages(source, expected):
             "<p>\n RUN <code>ls <b>-l</b></code>&nbsp;NOW\n</p>",
         ),
         ("<b>a <i>b</b> c</i> d</u>", "<b>A <i>B</b> C</i> D</u>"),
+        ("a</o:>b<o:p></o:p>", "A</o:>B<o:p></o:p>"),
         ("one<BR/>\n two", "ONE<BR/>\n TWO"),
         ("say <i lang=fr>oui</i>", "SAY <i lang=fr>oui</i>"),
         ("<img alt='a > b' src=a.png><input value=a>", "<img alt='A &gt; B' src=a.png><input value=a>"),

@@ -45,7 +45,7 @@ def propose_terms(pair: AlignedPair, least: int) -> list[Proposal]:
     roles = roles_of(sentences, links, orthographies)
     source, target = map(Phrases.of, sentences, roles, orthographies, (least, least))
     matches = _usual(source, target, _matches(source, target, links), least)
-    matches = _outside_longer_terms(source, matches.take(_scores(source, target, matches) > 0), least)
+    matches = _outside_longer_terms(source, _term_like(source, target, matches), least)
     return _without_inflections(list(filter(_is_whole, _proposals(source, target, matches, segments))))
 
 
@@ -108,24 +108,31 @@ def _usual(source: Phrases, target: Phrases, matches: _Matches, least: int) -> _
     return matches.take((usual & mutual & (counts >= least))[pairs])
 
 
+def _term_like(source: Phrases, target: Phrases, matches: _Matches) -> _Matches:
+    """Those that are noun phrases on both sides, and compounds or words that belong together."""
+    starts, lasts = source.starts[matches.sources], source.ends[matches.sources] - 1
+    their_starts, their_lasts = target.starts[matches.targets], target.ends[matches.targets] - 1
+    ours, theirs = source.content_words(matches.sources), target.content_words(matches.targets)
+    loose = (lasts - starts >= ours) & (their_lasts - their_starts >= theirs)
+    cohesive = source.cohesion(matches.sources) >= np.where(loose, 0.1, 0.03)
+    counts = source.counts[source.ids[matches.sources]]
+    for edge in (starts, lasts):
+        cohesive &= ~source.roles.points[edge] | (counts >= 0.3 * source.word_counts[edge])
+    # A last word that starts no noun phrase may be a verb, unless the translation ends in one that does.
+    nominal = source.roles.opens[lasts] | target.roles.opens[their_lasts]
+    nominal &= target.roles.closes[their_lasts] | (theirs == 1)
+    return matches.take(nominal & (ours + theirs > 2) & (cohesive | (ours == 1) | (theirs == 1)))
+
+
 def _scores(source: Phrases, target: Phrases, matches: _Matches) -> Array:
-    """Zero for what is no term."""
     ids = source.ids[matches.sources]
     counts = np.bincount(ids)[ids]
     ours, theirs = source.content_words(matches.sources), target.content_words(matches.targets)
     compound = (ours == 1) | (theirs == 1)
     cohesion = np.where(ours == 1, target.cohesion(matches.targets), source.cohesion(matches.sources))
-    starts, ends = source.starts[matches.sources], source.ends[matches.sources]
-    loose = (ends - starts > ours) & (target.ends[matches.targets] - target.starts[matches.targets] > theirs)
-    vague = np.zeros(len(ids), np.bool_)
-    for edge in (starts, ends - 1):
-        vague |= source.roles.points[edge] & (source.counts[ids] < 0.3 * source.word_counts[edge])
-    cohesive = compound | ~vague & (cohesion >= np.where(loose, 0.1, 0.03))
-    shaped = target.roles.closes[target.ends[matches.targets] - 1] | (theirs == 1)
     consistency = counts / np.sqrt(source.counts[ids] * target.counts[target.ids[matches.targets]])
-    scores = np.log(counts) ** 2 * consistency * np.sqrt(cohesion + 0.2 * compound)
-    scores[~compound & (ours != theirs)] /= 3  # one side may have taken in a neighbour
-    return scores * ((ours + theirs > 2) & cohesive & shaped)
+    scores = np.log(counts + 0.1) ** 2 * consistency * np.sqrt(cohesion + 0.2 * compound)
+    return np.where(compound | (ours == theirs), scores, scores / 3)  # one side may have taken in a neighbour
 
 
 def _outside_longer_terms(source: Phrases, matches: _Matches, least: int) -> _Matches:

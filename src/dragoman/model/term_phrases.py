@@ -62,11 +62,7 @@ class Phrases(NamedTuple):
         """The occurrences that have their shape, and are no fragments."""
         roles, words = self.roles, self.words
         verbal = before(words, roles.joins & ~roles.hyphen, False) & roles.content & ~roles.opens
-        shaped = (
-            roles.opens[self.starts]
-            & (roles.opens & roles.closes)[self.ends - 1]
-            & ~self._fragments()[self.ids]
-        )
+        shaped = roles.opens[self.starts] & roles.closes[self.ends - 1] & ~self._fragments()[self.ids]
         return np.flatnonzero(shaped & (self._sums(verbal, self.starts + 1, self.ends) == 0))
 
     @staticmethod

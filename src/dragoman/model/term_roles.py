@@ -69,7 +69,7 @@ class Roles(NamedTuple):
 
         nouns = mostly(theirs.opens & theirs.closes) & ~self.joins
         # Half the links of a compound go to a word that only qualifies.
-        compounds = self.opens & mostly(theirs.opens & theirs.closes, 0.3)
+        compounds = self.opens & mostly(theirs.closes, 0.3)
         content = (self.content | nouns) & (self.closes | ~mostly(theirs.grammar))
         return self._replace(
             content=content,

@@ -94,7 +94,7 @@ def _pieces(text: str, is_xml: bool) -> Iterator[tuple[Kind, str, str]]:
         yield from _texts(text[done : markup.start()], is_xml)
         kind, name, done = (
             _kind(markup, is_xml),
-            (markup["name"] or "").lower().rpartition(":")[2],
+            (markup["name"] or "").lower().rstrip(":").rpartition(":")[2],
             markup.end(),
         )
         yield kind, markup[0], name
