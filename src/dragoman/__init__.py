@@ -22,22 +22,28 @@ if TYPE_CHECKING:
     from dragoman.lm.model import NgramModel as NgramModel
     from dragoman.lm.model import load_lm as load_lm
     from dragoman.lm.training import train_lm as train_lm
+    from dragoman.metrics.beads import score_beads as score_beads
     from dragoman.metrics.comparison import Comparison as Comparison
     from dragoman.metrics.links import score_links as score_links
     from dragoman.metrics.scoring import compare as compare
     from dragoman.metrics.scoring import score as score
     from dragoman.model.corpora.cleaning import clean_corpus as clean_corpus
+    from dragoman.model.corpora.converting import convert_corpus as convert_corpus
     from dragoman.model.corpora.selecting import select_corpus as select_corpus
     from dragoman.model.corpora.splitting import split_corpus as split_corpus
     from dragoman.model.corpora.statistics import corpus_stats as corpus_stats
     from dragoman.model.dictionary import lexicon as lexicon
     from dragoman.model.exporting import export_moses as export_moses
+    from dragoman.model.glossary import load_glossary as load_glossary
     from dragoman.model.importing import import_moses as import_moses
     from dragoman.model.model import Model as Model
     from dragoman.model.model import load as load
     from dragoman.model.retuning import tune_routes as tune_routes
+    from dragoman.model.sentence_alignment import SentenceAlignment as SentenceAlignment
+    from dragoman.model.sentence_alignment import align_sentences as align_sentences
     from dragoman.model.training import train as train
     from dragoman.views.alignment import draw_links as draw_links
+    from dragoman.views.beads import draw_beads as draw_beads
     from dragoman.views.comparison import draw_comparison as draw_comparison
     from dragoman.views.matrix import draw_matrix as draw_matrix
     from dragoman.views.votes import draw_votes as draw_votes
@@ -49,13 +55,17 @@ _HOMES = {
     "Comparison": "metrics.comparison",
     "Model": "model.model",
     "NgramModel": "lm.model",
+    "SentenceAlignment": "model.sentence_alignment",
     "Translation": "engines.base",
     "WordAligner": "align.words.trained",
+    "align_sentences": "model.sentence_alignment",
     "align_words": "align.words.aligning",
     "clean_corpus": "model.corpora.cleaning",
     "combine": "combination.combiner",
     "compare": "metrics.scoring",
+    "convert_corpus": "model.corpora.converting",
     "corpus_stats": "model.corpora.statistics",
+    "draw_beads": "views.beads",
     "draw_comparison": "views.comparison",
     "draw_links": "views.alignment",
     "draw_matrix": "views.matrix",
@@ -68,8 +78,10 @@ _HOMES = {
     "lexicon": "model.dictionary",
     "load": "model.model",
     "load_aligner": "align.words.trained",
+    "load_glossary": "model.glossary",
     "load_lm": "lm.model",
     "score": "metrics.scoring",
+    "score_beads": "metrics.beads",
     "score_links": "metrics.links",
     "select_corpus": "model.corpora.selecting",
     "split_corpus": "model.corpora.splitting",

@@ -10,12 +10,20 @@ from typer.core import TyperCommand
 import dragoman
 from dragoman.align.words.names import ALIGNER_FILE, DEFAULT_HEURISTIC, HEURISTICS, POSTERIOR
 from dragoman.cli.lm import numbers
-from dragoman.cli.options import Threads
-from dragoman.cli.output import STANDARD_OUTPUT, Output, picture_format, writing
+from dragoman.cli.options import GlossaryFiles, Json, Source, Target, Threads
+from dragoman.cli.output import (
+    STANDARD_OUTPUT,
+    Output,
+    files_of,
+    picture_format,
+    protect,
+    require_writable,
+    writing,
+)
 from dragoman.cli.scoring import Gold, OneBased
 from dragoman.cli.terminal import reporting
 
-app = typer.Typer(help="Align words, and work with their links.", no_args_is_help=True, rich_markup_mode=None)
+app = typer.Typer(help="Align sentences or words.", no_args_is_help=True, rich_markup_mode=None)
 _HEURISTICS = ", ".join(HEURISTICS)
 
 
@@ -27,6 +35,60 @@ class _ListingMethods(TyperCommand):
 
         self.epilog = f"Methods: {', '.join(METHODS)}. The default is {DEFAULT_METHOD}."
         super().format_epilog(ctx, formatter)
+
+
+@app.command()
+def sentences(
+    a: Annotated[Path, typer.Argument(help="A document, in any format that `translate` takes.")],
+    b: Annotated[Path, typer.Argument(help="Its translation, in the same format or another.")],
+    lines: Annotated[bool, typer.Option("--lines", help="Each line is one sentence already.")] = False,
+    source: Source = None,
+    target: Target = None,
+    format: Annotated[
+        str | None,
+        typer.Option(
+            metavar="beads|tsv|tmx|html",
+            help="What to write.",
+            show_default="by the output's name, else beads",
+        ),
+    ] = None,
+    output: Output = STANDARD_OUTPUT,
+    model: Annotated[
+        Path | None, typer.Option("--model", metavar="MODEL", help="Use this model's dictionary too.")
+    ] = None,
+    glossary: GlossaryFiles = None,
+    embeddings: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME|FOLDER", help="Use sentence vectors too, such as sentence-transformers/LaBSE's."
+        ),
+    ] = None,
+    as_json: Json = False,
+    threads: Threads = None,
+) -> None:
+    """Find which sentences of two documents translate each other, with a confidence for each bead."""
+    from dragoman.views.beads import format_for, summary, write_alignment
+
+    if as_json and format:
+        raise dragoman.DragomanError("--json is a format too; give it or --format, not both")
+    format = format_for("json" if as_json else format, output)
+    protect([a, b, *(glossary or ()), *(files_of(model) if model else ())], output)
+    require_writable(output)
+    with reporting(log_stages=False) as progress:
+        alignment = dragoman.align_sentences(
+            a,
+            b,
+            source,
+            target,
+            lines=lines,
+            model=model,
+            glossary=glossary,
+            embeddings=embeddings,
+            threads=threads,
+            progress=progress,
+        )
+        write_alignment(alignment, format, output, progress)
+        progress.note(summary(alignment))
 
 
 @app.command(cls=_ListingMethods)

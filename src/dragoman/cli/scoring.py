@@ -33,7 +33,9 @@ SourceText = Annotated[
 def score(
     hypotheses: Annotated[
         list[Path],
-        typer.Argument(metavar="HYP...", help="Translations, one a line; or with --gold, word links."),
+        typer.Argument(
+            metavar="HYP...", help="Translations, one a line; or with --gold, word links or beads."
+        ),
     ],
     references: Annotated[
         list[Path] | None,
@@ -58,16 +60,21 @@ def score(
     signatures: Signatures = False,
     html: Html = None,
     source: SourceText = None,
-    gold: Gold = None,
+    gold: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="The right word links (i-j sure, i?j possible) or beads ([9, 10]:[9])."
+        ),
+    ] = None,
     one_based: OneBased = False,
     as_json: Json = False,
     threads: Threads = None,
 ) -> None:
-    """Score translations against references, as sacreBLEU does, or word links against a gold standard."""
+    """Score translations against references, as sacreBLEU does, or alignments against a gold standard."""
     require_one_standard_input([*hypotheses, *(references or []), source, gold])
     extras = {"confidence": confidence, "paired": paired, "sentences": sentences, "signatures": signatures}
     if gold and not any([references, metrics, target, html, source, *extras.values()]):
-        _print(_link_scores(hypotheses, gold, one_based), as_json)
+        _print(_alignment_scores(hypotheses, gold, one_based), as_json)
         return
     if not references or gold or one_based:
         raise dragoman.DragomanError(
@@ -102,11 +109,17 @@ def _print(by_file: dict[str, dict[str, Any]], as_json: bool) -> None:
         show(score_table(by_file))
 
 
-def _link_scores(files: list[Path], gold: Path, one_based: bool) -> dict[str, dict[str, float]]:
+def _alignment_scores(files: list[Path], gold: Path, one_based: bool) -> dict[str, dict[str, float]]:
+    from dragoman.formats.beads import are_beads, parse_beads
     from dragoman.formats.fields import KeptLines
 
     with reporting() as progress:
         wanted = KeptLines(gold)
+        if are_beads(wanted):
+            if one_based:
+                raise dragoman.DragomanError("--one-based is for word links; beads count from 0", gold)
+            beads = parse_beads(wanted, wanted.name)
+            return {str(file): dragoman.score_beads(file, beads) for file in files}
         return {
             str(file): dragoman.score_links(file, wanted, one_based=one_based, progress=progress)
             for file in files

@@ -19,8 +19,8 @@ class Bead(NamedTuple):
     confidence: float = 1.0  # the chance that both sides are exactly right
 
 
-def is_beads(first_line: str) -> bool:
-    return first_line.lstrip().startswith("[")
+def are_beads(lines: Iterable[str]) -> bool:
+    return next(filter(str.strip, lines), "").lstrip().startswith("[")
 
 
 def read_beads(path: AnyPath) -> list[Bead]:

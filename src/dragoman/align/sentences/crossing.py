@@ -10,7 +10,7 @@ from dragoman.kernels.ragged import Array
 
 _WEAK = 1.5  # a bead's score for each sentence, under which it may be broken up
 _JUMP = 2.0  # in log odds
-_SHAPES = ((1, 1), (1, 2), (2, 1), (2, 2))
+_SHAPES = ((1, 1), (1, 2), (2, 1))
 _NEIGHBOURS = np.arange(-2, 3)
 _MOST_STEPS = 50
 
@@ -38,7 +38,7 @@ class Crossings:
         self._free = [np.append(loose[owners], [False] * 4) for owners in self.owners]
 
     def propose(self) -> Spans:
-        """The best beads that pay for their jump, and then those that continue them. No two share a sentence."""
+        """The best beads that pay for their jump, then those that go on from them. None overlap."""
         found = [self._take_best(*self._seeds(), jumping=True)]
         while found[-1].size and len(found) < _MOST_STEPS:
             last = found[-1]

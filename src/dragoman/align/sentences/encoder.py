@@ -24,7 +24,7 @@ _EXAMPLE = "sentence-transformers/LaBSE"
 
 
 class Encoder:
-    """Opening it checks the model, and downloads it if `name` is no folder but a name on the Hugging Face hub."""
+    """Opening it checks the model, and downloads it if `name` is a name on the Hugging Face hub."""
 
     def __init__(self, name: AnyPath) -> None:
         if not all(map(find_spec, _LIBRARIES)):

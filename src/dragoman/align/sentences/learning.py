@@ -82,7 +82,7 @@ def _dictionary(sides: tuple[Side, Side], sources: Array, targets: Array, links:
 
 
 def _companions(sides: tuple[Side, Side], beads: Spans) -> tuple[Array, Array, Array]:
-    """For each source word, the target words that share most beads with it beyond chance, and a guess at their links."""
+    """Each source word with the target words that it meets most beyond chance, and a guess at their links."""
     source, target = (_word_sets(side, *spans) for side, spans in zip(sides, beads.sides, strict=True))
     places = group(source.values, len(sides[0].counts))
     homes = places.with_values(source.row_numbers()[places.values])

@@ -1,7 +1,8 @@
 """How well the words of a bead explain each other, given where they stand in it.
 
-A word's likelihood, over that of meeting it by chance, is `unlinked + sum(closeness * lift)` over the words of
-the other side. So a word that the dictionary lacks says nothing, and one whose usual partner is missing objects.
+A word's likelihood, over that of meeting it by chance, is `unlinked + sum(closeness * lift)` over the words
+of the other side. So a word that the dictionary lacks says nothing, and one whose usual partner is missing
+counts against the bead.
 """
 
 import math
@@ -54,7 +55,7 @@ def _run(
     sizes = source.offsets[beads.source_ends] - source.offsets[beads.sources]
     sizes += target.offsets[beads.target_ends] - target.offsets[beads.targets]
     scores, room = np.zeros(beads.size), sizes.max(initial=0)
-    entries = len(dictionary.lifts) if len(weights) else 0
+    entries = len(dictionary.lifts) if len(weights) == beads.size else 0
 
     def work(part: slice) -> Array:
         latest, counts = np.full(len(sides[1].counts), -1, np.int32), np.zeros(entries)

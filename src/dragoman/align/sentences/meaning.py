@@ -13,7 +13,10 @@ from dragoman.kernels.workers import Workers
 Embed = Callable[[Sequence[str], Workers], Array]  # gives a vector of length 1 for each text
 
 _BEAM = 14.0
-_WEIGHT, _EVEN, _MERGE, _KEEP = 10.0, 0.6, 0.0, 1.0
+_WORD_TRUST = 0.45  # the vectors tell much the same again
+_NEARNESS = 3.2  # log odds for each unit in the logarithm of the distance between two vectors
+_MERGE = 2.0  # for each sentence beyond two, since longer texts lie nearer whatever they say
+_NEAREST = 0.02
 _BLOCK = 20_000  # beads whose vectors are held at once
 
 
@@ -23,25 +26,21 @@ def refine(latest: Round, texts: tuple[Sequence[str], Sequence[str]], embed: Emb
     beads = judge.plausible(latest.path, _BEAM)
     scores, paired = judge.scores(beads), np.flatnonzero(beads.paired)
     chances = decide(judge, beads, scores).chances[paired]
-    if not len(paired):
+    if not chances.any():
         return latest
     blocks = [beads.take(paired[start : start + _BLOCK]) for start in range(0, len(paired), _BLOCK)]
     judge.workers.progress.expect(len(blocks))
-    likeness, strangers = np.concatenate(
-        [_cosines(block, texts, embed, judge.workers) for block in blocks], axis=1
-    )
-    # Models differ in scale, so 0 becomes the likeness of strangers, and 1 that of a usual translation.
-    chance = strangers.mean()
-    likeness = (likeness - chance) / max(likeness @ chances / (chances.sum() or 1) - chance, 0.1)
-    sizes = np.add(*beads.shapes)[paired]
-    scores[paired] = _KEEP * scores[paired] + _WEIGHT * (likeness - _EVEN) * sizes / 2 - _MERGE * (sizes - 2)
+    cosines = np.concatenate([_cosines(block, texts, embed, judge.workers) for block in blocks])
+    distances = np.log((1 - cosines).clip(_NEAREST))
+    distances -= np.average(distances, weights=chances)  # models and languages differ in scale
+    merged = np.add(*beads.shapes)[paired] - 2
+    scores[paired] = _WORD_TRUST * scores[paired] - _NEARNESS * distances - _MERGE * merged
     return decide(judge, beads, scores)
 
 
 def _cosines(
     beads: Spans, texts: tuple[Sequence[str], Sequence[str]], embed: Embed, workers: Workers
 ) -> Array:
-    """Between each bead's sides; and between its source and the target of a bead far away."""
     runs: list[str] = []
     rows = []
     for side, (starts, ends) in zip(texts, beads.sides, strict=True):
@@ -49,5 +48,4 @@ def _cosines(
         rows.append(numbers + len(runs))
         runs += [" ".join(side[start:end]) for start, end in zip(starts[firsts], ends[firsts], strict=True)]
     vectors = embed(runs, workers)
-    partners = rows[1], np.roll(rows[1], beads.size // 2)
-    return np.array([np.einsum("ij,ij->i", vectors[rows[0]], vectors[other]) for other in partners])
+    return np.einsum("ij,ij->i", vectors[rows[0]], vectors[rows[1]])

@@ -1,6 +1,6 @@
 """The evidence of words for every bead in a corridor, heedless of their order, which makes it cheap.
 
-Without order, a side's evidence is the sum over its sentences. So one table for each direction serves all shapes.
+Without order, a side's evidence is the sum over its sentences. So one table serves all shapes.
 """
 
 import math

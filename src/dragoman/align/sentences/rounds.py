@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from dragoman.align.sentences.corridor import corridor_of
-from dragoman.align.sentences.habits import Habits, estimate, scores_of
+from dragoman.align.sentences.estimates import Start, estimate, usual
+from dragoman.align.sentences.habits import Habits, scores_of
 from dragoman.align.sentences.hints import Hints
 from dragoman.align.sentences.lattice import confidences, lattice_of, probabilities, safest_path
 from dragoman.align.sentences.learning import first_dictionary, learn
@@ -18,11 +19,15 @@ from dragoman.kernels.hashing import pair_keys
 from dragoman.kernels.ragged import Array
 from dragoman.kernels.workers import Workers
 
-_MOST_ROUNDS = 6
+_OTHER_STARTS = (Start(0.85), Start(1.18), Start(1.0, -0.35), Start(1.0, -1.5))
+_SMALL = 1_000_000  # pairs of sentences
+_CLEAREST = 3.0
+_GOOD = 0.85
+_MOST_ROUNDS = 8
 _SETTLED = 0.03  # a round that changes less than this share of the path is the last
 _BEAM = 12.0  # in log odds
 _ROUGH_TRUST, _TRUST = 0.5, 0.6  # words are not independent, so their evidence is overstated
-_SURE = 0.5  # enough for a bead to be learnt from
+_SURE = 0.4  # enough for a bead to be learnt from
 
 
 class Judge(NamedTuple):
@@ -50,6 +55,7 @@ class Round(NamedTuple):
     chances: Array
     path: Spans
     confidence: Array  # along the path
+    scores: Array  # likewise
 
     @property
     def sure(self) -> Array:
@@ -57,18 +63,39 @@ class Round(NamedTuple):
 
 
 def settle(sides: tuple[Side, Side], hints: Hints, workers: Workers) -> Round:
-    habits = estimate(sides, Spans(*np.empty((4, 0), np.int32)), np.empty(0))
-    latest = _align(Judge(sides, first_dictionary(sides, hints), habits, workers), None)
+    """Short texts that share no spelling may start on the wrong foot, so a poor result gets other starts."""
+    first = _settle_from(Start(), sides, hints, workers)
+    if sides[0].size * sides[1].size > _SMALL or _coverage(first) >= _GOOD:
+        return first
+    return max([first, *(_settle_from(start, sides, hints, workers) for start in _OTHER_STARTS)], key=_merit)
+
+
+def _settle_from(start: Start, sides: tuple[Side, Side], hints: Hints, workers: Workers) -> Round:
+    latest = _align(Judge(sides, first_dictionary(sides, hints), usual(sides, start), workers), None)
     for _ in range(_MOST_ROUNDS - 1):
-        earlier = latest
-        dictionary = learn(
-            sides, hints, earlier.path.take(earlier.sure), earlier.confidence[earlier.sure], workers
-        )
-        habits = estimate(sides, earlier.beads, earlier.chances)
+        earlier, sure = latest, latest.sure
+        dictionary = learn(sides, hints, earlier.path.take(sure), earlier.confidence[sure], workers)
+        habits = estimate(sides, earlier.beads, earlier.chances, start.gap_goes_on / (1 + _clarity(earlier)))
         latest = _align(Judge(sides, dictionary, habits, workers), earlier.path)
         if _change(earlier.path, latest.path) < _SETTLED:
             break
     return latest
+
+
+def _clarity(latest: Round) -> float:
+    """The more plainly translations stand out, the cheaper a long gap may be without swallowing them."""
+    scores = latest.scores[latest.path.paired]
+    return float(np.clip(np.sort(scores)[len(scores) * 3 // 4], 0, _CLEAREST)) if len(scores) else 0.0
+
+
+def _coverage(latest: Round) -> float:
+    """The share of the shorter side that is expected to be rightly paired."""
+    confidence = latest.confidence * latest.path.paired
+    return max((sizes * confidence).sum() / sizes.sum() for sizes in latest.path.shapes)
+
+
+def _merit(latest: Round) -> float:
+    return latest.scores[latest.path.paired].sum()
 
 
 def decide(judge: Judge, beads: Spans, scores: Array) -> Round:
@@ -76,12 +103,11 @@ def decide(judge: Judge, beads: Spans, scores: Array) -> Round:
     chances = probabilities(lattice, scores, judge.habits)
     confidence = confidences(beads, chances)
     path = safest_path(lattice, confidence)
-    return Round(judge, beads, chances, beads.take(path), confidence[path])
+    return Round(judge, beads, chances, beads.take(path), confidence[path], scores[path])
 
 
 def _align(judge: Judge, earlier_path: Spans | None) -> Round:
     beads = judge.plausible(earlier_path, _BEAM)
-    judge.workers.progress.advance()
     return decide(judge, beads, judge.scores(beads))
 
 

@@ -11,7 +11,7 @@ from dragoman.align.sentences.spans import Spans
 from dragoman.kernels.jit import inline, kernel
 from dragoman.kernels.ragged import Array
 
-# What is kept for each cell: the best score of all, and of paths whose step there skips a sentence of one side.
+# Kept for each cell: the best score of all paths, and of those that skip a sentence of one side there.
 _ANY, _SOURCE_GAP, _TARGET_GAP = range(3)
 _LAG, _NARROW = 30.0, 16  # in log odds; in cells of a row, up to which no path counts as lagging
 _ROOM = 40  # beads for each sentence
@@ -126,7 +126,7 @@ def _arrive(search: _Search, before: Array, leaders: Array, row: int, sources: i
 
 @kernel
 def _backward(search: _Search, before: Array, after: Array, least: float, found: Array) -> int:
-    """Follows only the beads that it keeps. Returns their number, which may be more than there is room for."""
+    """Follows only the beads that it keeps. Returns their number, which may exceed the room."""
     habits, count = search.habits, 0
     after[-1, _ANY] = 0.0
     for row in range(len(search.lows) - 1, -1, -1):
