@@ -9,6 +9,7 @@ import dragoman
 from dragoman.cli.options import (
     Avoid,
     Cluster,
+    GlossaryFiles,
     Json,
     ModelFolder,
     NewModel,
@@ -27,7 +28,8 @@ def train(
         list[Path],
         typer.Argument(
             metavar="INPUT...",
-            help="TMX, TSV, CSV or `a ||| b` files, parallel files such as train.de train.en, or folders.",
+            help="TMX, XLIFF, PO, tables, parallel files such as train.de train.en, or folders of "
+            "those or of translated documents.",
         ),
     ],
     output: NewModel,
@@ -62,6 +64,7 @@ def train(
         list[Path] | None,
         typer.Option(metavar="FILE", help="More text in a target language, such as news.en."),
     ] = None,
+    glossary: GlossaryFiles = None,
     effort: Annotated[
         str, typer.Option(metavar="fast|default|high", help="How much time to spend on better translations.")
     ] = "default",
@@ -88,6 +91,7 @@ def train(
             bridges=bridge,
             dev=dev or (),
             mono=mono or (),
+            glossary=glossary,
             effort=effort,
             word_characters={language: characters for language, _, characters in settings},
             threads=threads,

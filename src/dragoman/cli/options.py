@@ -21,6 +21,10 @@ Avoid = Annotated[list[str] | None, typer.Option(metavar="en,es", help="Language
 RouteOption = Annotated[
     str, typer.Option(metavar="auto|direct|via:en,es|direct+via:en,es", help="The engines and pivots to use.")
 ]
+GlossaryFiles = Annotated[
+    list[Path] | None,
+    typer.Option(metavar="FILE", help="Terms to use: TBX, CSV, TSV or XLSX; repeat for several."),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 

@@ -4,7 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from dragoman.combination.verdict import Slot, Voice
-from dragoman.text.segments import Segment, Span
+from dragoman.text.checks import Flag
+from dragoman.text.segments import Link, Segment, Span
+from dragoman.text.terms import Term
 
 
 class Request(NamedTuple):
@@ -14,11 +16,7 @@ class Request(NamedTuple):
     n_best: int = 1
     explain: bool = False  # whether to fill in links, features and the rest of how it came about
     others: Mapping[str, str] = {}  # the same text in other languages
-
-
-class Link(NamedTuple):
-    source: Span
-    target: Span
+    terms: Sequence[Term] = ()  # in the order of the text
 
 
 class Phrase(NamedTuple):
@@ -41,6 +39,8 @@ class Translation(NamedTuple):
     voices: Sequence[Voice] = ()  # of a consensus
     slots: Sequence[Slot] = ()  # its confusion network
     notes: Sequence[str] = ()  # what the user should know, such as that a voter failed
+    flags: Sequence[Flag] = ()  # what the checks found
+    terms: Sequence[Term] = ()  # that the glossary has in the source
 
 
 class Engine(Protocol):

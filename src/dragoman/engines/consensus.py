@@ -7,9 +7,10 @@ from dragoman.combination.ballots import Hypothesis, Poll
 from dragoman.combination.counting import Teller
 from dragoman.combination.recipe import SINGLE, Recipe, standing_by_score
 from dragoman.combination.verdict import Verdict
-from dragoman.engines.base import Engine, Link, Request, Translation, overlap
+from dragoman.engines.base import Engine, Request, Translation, overlap
 from dragoman.text.characters import is_blank
-from dragoman.text.segments import Tokeniser
+from dragoman.text.segments import Link, Tokeniser
+from dragoman.text.terms import missing
 
 # Translations to ask for, since an engine's runners-up show where it is unsure.
 _IN_ALL, _FEWEST_EACH, _RESCORED = 24, 4, 50
@@ -35,14 +36,28 @@ class ConsensusEngine:
         asked = (
             _ask(name, voter, [r._replace(n_best=depth) for r in requests]) for (name, voter), depth in deep
         )
-        answers = list(zip(*asked, strict=True))
+        answers = list(map(_obedient, requests, zip(*asked, strict=True)))
         polls, most = list(map(poll_of, requests, answers)), max((r.n_best for r in requests), default=1)
         counted = self._teller.count(polls, most, any(request.explain for request in requests))
         return [
-            [self._translation(verdict, own, request) for verdict in verdicts[: request.n_best]]
-            if any(own)
-            else []
+            self._translations(verdicts[: request.n_best], own, request) if any(own) else []
             for request, own, verdicts in zip(requests, answers, counted, strict=True)
+        ]
+
+    def _translations(
+        self, verdicts: Sequence[Verdict], answers: Sequence[list[Translation]], request: Request
+    ) -> list[Translation]:
+        """Where the vote has cut a term apart, a voter's own translation stands."""
+        results = [self._translation(verdict, answers, request) for verdict in verdicts]
+        if not request.terms:
+            return results
+        standing = zip(self._teller.recipe.standing, answers, strict=True)
+        _, (leader, *_) = max(
+            (entry for entry in standing if entry[1]), key=lambda own: (bool(own[1][0].text), own[0])
+        )
+        allowed = len(missing(request.terms, leader.text))
+        return [result for result in results if len(missing(request.terms, result.text)) <= allowed] or [
+            leader
         ]
 
     def _translation(
@@ -92,6 +107,15 @@ def poll_of(request: Request, answers: Sequence[Sequence[Translation]]) -> Poll:
     return Poll(
         [[Hypothesis(t.text, t.score) for t in listed] for listed in answers], source if checked else None
     )
+
+
+def _obedient(request: Request, answers: Sequence[list[Translation]]) -> Sequence[list[Translation]]:
+    """Only the translations that honour most of the terms get a vote. Word of a failure stays."""
+    if not request.terms:
+        return answers
+    faults = {t.text: len(missing(request.terms, t.text)) for listed in answers for t in listed}
+    fewest = min(faults.values(), default=0)
+    return [[t for t in listed if faults[t.text] == fewest or not t.text] for listed in answers]
 
 
 def _ask(name: str, engine: Engine, requests: Sequence[Request]) -> list[list[Translation]]:

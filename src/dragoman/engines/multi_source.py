@@ -8,6 +8,7 @@ from dragoman.engines.phrase.guides import DRAWS, OtherOptions, OtherTranslation
 from dragoman.engines.phrase.parts import Parts
 from dragoman.search.chart import MOST_LANGUAGE_MODELS
 from dragoman.text.segments import Tokeniser
+from dragoman.text.terms import moved
 from dragoman.tune.tuner import Weights
 
 GUIDED_METHODS = ("parallel", "constrained")
@@ -93,5 +94,9 @@ def _turned(request: Request, tokeniser: Tokeniser) -> Request:
     if request.source == tokeniser.language:
         return request
     others = {**request.others, request.source: request.segment.text}
-    segment = tokeniser.segment(others.pop(tokeniser.language, ""))
-    return request._replace(segment=segment, source=tokeniser.language, others=others)
+    text = others.pop(tokeniser.language, "")
+    known = [term for term in request.terms if tokeniser.language in term.elsewhere]
+    terms = moved(known, [term.elsewhere[tokeniser.language] for term in known], text)
+    # A source in which the terms cannot be found could not honour them, so it abstains.
+    segment = tokeniser.segment(text if len(terms) == len(request.terms) else "")
+    return request._replace(segment=segment, source=tokeniser.language, others=others, terms=terms)

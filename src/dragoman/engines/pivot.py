@@ -5,8 +5,9 @@ from itertools import islice
 
 import numpy as np
 
-from dragoman.engines.base import Engine, Link, Request, Translation, overlap
-from dragoman.text.segments import Tokeniser
+from dragoman.engines.base import Engine, Request, Translation, overlap
+from dragoman.engines.terms.crossing import Crossing
+from dragoman.text.segments import Link, Tokeniser
 
 _FIRST_WEIGHT = 4  # the second engine scores a pivot text higher for being easy, not for being right
 
@@ -18,10 +19,11 @@ class PivotEngine:
         self._first, self._pivot, self._second, self._width = first, pivot, second, width
 
     def translate(self, requests: Sequence[Request]) -> list[list[Translation]]:
-        language = self._pivot.language
-        halfway = self._first.translate([r._replace(target=language, n_best=self._width) for r in requests])
+        halfway = self._halfway(requests)
         onward = [
-            request._replace(segment=self._pivot.segment(middle.text), source=language)
+            request._replace(
+                segment=self._pivot.segment(middle.text), source=self._pivot.language, terms=middle.terms
+            )
             for request, listed in zip(requests, halfway, strict=True)
             for middle in listed
         ]
@@ -30,6 +32,18 @@ class PivotEngine:
             self._merged(request, listed, list(islice(finished, len(listed))))[: request.n_best]
             for request, listed in zip(requests, halfway, strict=True)
         ]
+
+    def _halfway(self, requests: Sequence[Request]) -> list[list[Translation]]:
+        """Each with the request's terms, at their places in it."""
+        crossings = [Crossing(request, self._pivot.language) for request in requests]
+        results: list[list[Translation]] = [[] for _ in requests]
+        pending = list(range(len(requests)))
+        while pending:
+            answers = self._first.translate([crossings[row].request(self._width) for row in pending])
+            for row, listed in zip(pending, answers, strict=True):
+                results[row] = listed
+            pending = [row for row in pending if results[row] and crossings[row].hide_lost(results[row][0])]
+        return [crossing.located(listed) for crossing, listed in zip(crossings, results, strict=True)]
 
     def _merged(
         self, request: Request, halfway: Sequence[Translation], finished: Sequence[Sequence[Translation]]
@@ -60,5 +74,5 @@ class PivotEngine:
             name,
             list(dict.fromkeys(links)),
             notes=notes,
-            legs=[middle, end],
+            legs=[middle._replace(terms=()), end],
         )

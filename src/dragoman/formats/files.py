@@ -16,6 +16,7 @@ from dragoman.errors import DragomanError
 
 AnyPath = str | os.PathLike[str]
 
+_HIDDEN = (".", "~$", "__MACOSX")
 _GZIP_MAGIC = b"\x1f\x8b"
 _XZ_MAGIC = b"\xfd7zXZ\x00"
 # These are spelt in ASCII, so ordinary text such as "+AGE-" or "~{" can pass for them.
@@ -40,6 +41,14 @@ def plain_name(path: AnyPath) -> str:
     """The file's name without .gz or .xz."""
     file = Path(path)
     return file.stem if file.suffix.lower() in (".gz", ".xz") else file.name
+
+
+def visible_files(folder: Path) -> list[Path]:
+    """At any depth, sorted, without hidden files and those that editors and archivers leave."""
+    paths = sorted(path for path in folder.rglob("*") if path.is_file())
+    return [
+        path for path in paths if not any(part.startswith(_HIDDEN) for part in path.relative_to(folder).parts)
+    ]
 
 
 @contextmanager

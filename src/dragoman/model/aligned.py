@@ -73,7 +73,7 @@ def _of_model(folder: Path, source: str | None, target: str | None) -> AlignedPa
 def _of_inputs(inputs: Inputs, source: str | None, target: str | None, workers: Workers) -> AlignedPair:
     progress, asked = workers.progress, [f"{source}:{target}"] if source and target else []
     with progress.stage("Reading"):
-        memory = stages.memory(open_source(inputs, asked, progress).units)
+        memory = stages.memory(open_source(inputs, asked, progress, threads=workers.threads).units)
     order = [family(tag) for tag in memory.columns]
     pairs = sorted(choose_pairs(memory, asked), key=lambda pair: order.index(family(pair[0])))
     pair = _choose(pairs, source, target)

@@ -27,6 +27,7 @@ def describe(library: Library) -> dict[str, Any]:
             {name: value for name, value in entry._asdict().items() if name != "file"}
             for entry in manifest.multi_source
         ],
+        "glossary_entries": len(library.glossary.concepts),
         "data": manifest.data,
     }
 

@@ -1,5 +1,6 @@
 """A generation's engines and their parts, put together from its files when they are first needed."""
 
+from functools import cached_property
 from pathlib import Path
 
 from dragoman.engines.base import Engine
@@ -14,6 +15,7 @@ from dragoman.errors import DragomanError
 from dragoman.kernels.ragged import Ragged
 from dragoman.lm.automaton import LanguageModel
 from dragoman.model.folder import Generation
+from dragoman.model.glossary import Glossary, PackedGlossary
 from dragoman.model.manifest import DEFAULT_ENGINE, PairEntry
 from dragoman.model.residence import DEFAULT_MEMORY, Residence, Resident
 from dragoman.model.routes import DIRECT, Matrix
@@ -58,6 +60,15 @@ class Library:
         }
         return Resident(engine, [self.files[name] for name in sorted(names)], self._residence)
 
+    @cached_property
+    def glossary(self) -> Glossary:
+        file = self.manifest.glossary
+        return self.files[file].read(PackedGlossary).glossary() if file else Glossary([])
+
+    def words(self, language: str) -> Ragged:
+        """A trained language's text."""
+        return self.files[self.manifest.languages[language].text].read(Ragged, "words")
+
     def tokeniser(self, language: str) -> Tokeniser:
         return self.orthography(language).tokeniser
 
@@ -90,5 +101,5 @@ class Library:
         stored = self.files[pair.tables].read(dict[str, PhraseTable])
         if not self.manifest.memory:  # imported
             return [stored[name] for name in names]
-        texts = [self.files[self.manifest.languages[tag].text] for tag in (pair.source, pair.target)]
-        return [stored[name].over(*(text.read(Ragged, "words").values for text in texts)) for name in names]
+        texts = [self.words(tag).values for tag in (pair.source, pair.target)]
+        return [stored[name].over(*texts) for name in names]

@@ -83,6 +83,7 @@ class Manifest(NamedTuple):
     bridges: Sequence[PairEntry] = ()
     routes: Sequence[RouteEntry] = ()
     multi_source: Sequence[MultiSourceEntry] = ()
+    glossary: str = ""  # a file of `PackedGlossary`, if it was trained with one
 
     def only(self, pairs: Sequence[PairEntry]) -> "Manifest":
         """With just these engines and their languages, which is all that a task has to open."""
@@ -97,4 +98,4 @@ class Manifest(NamedTuple):
         of_languages = (file for entry in self.languages.values() for file in (entry.text, entry.lms))
         of_pairs = (file for pair in (*self.pairs, *self.bridges) for file in (pair.alignment, *pair.files()))
         of_joins = (entry.file for entries in (self.routes, self.multi_source) for entry in entries)
-        return {self.memory, self.dev, self.cut, *of_languages, *of_pairs, *of_joins} - {""}
+        return {self.memory, self.dev, self.cut, self.glossary, *of_languages, *of_pairs, *of_joins} - {""}

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
 from itertools import islice
 from pathlib import Path
-from typing import Any, TypedDict, Unpack, overload
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack, overload
 
 from dragoman.corpus.shifts import require_in_step
 from dragoman.engines.base import Translation
@@ -14,12 +14,17 @@ from dragoman.formats.files import AnyPath
 from dragoman.kernels.workers import Workers
 from dragoman.model.facts import describe
 from dragoman.model.folder import open_generation
+from dragoman.model.glossary import Glossary, Terms, load_glossary
 from dragoman.model.library import Library
 from dragoman.model.residence import DEFAULT_MEMORY
 from dragoman.model.routes import AUTO
-from dragoman.model.translator import Translator, Way
+from dragoman.model.translator import LONGEST_SEGMENT, TOO_LONG, Asked, Translator, Way
 from dragoman.progress import Progress
-from dragoman.text.languages import items
+from dragoman.text.languages import items, resolve
+from dragoman.text.segments import Tokeniser
+
+if TYPE_CHECKING:
+    from dragoman.model.report import Report
 
 MOST_ALTERNATIVES = 1000
 _MOST_PIVOT_TEXTS = 100
@@ -34,6 +39,8 @@ class _Options(TypedDict, total=False):
     guess: bool
     also: Mapping[str, str | Iterable[str]] | None
     method: str | None
+    glossary: Terms | None
+    check: bool
     threads: int | None
     cluster: str | None
     progress: Progress | None
@@ -72,13 +79,11 @@ class Model:
         **options: Unpack[_Options],
     ) -> str | list[str]:
         """The best translation of one text or several, line by line; `alternatives` gives more."""
-        if unknown := options.keys() - _Options.__annotations__.keys():
-            raise DragomanError(
-                f"translate has no option {unknown.pop()!r}; alternatives has n_best and explain"
-            )
+        _require_known(options.keys(), "translate")
         if isinstance(texts, str):
             return self.translate([texts], source, target, **options)[0]
         split = [text.split("\n") for text in _strings(texts)]
+        options["check"] = False  # no one would see the flags
         also = _parallel(options.get("also"), len(split))
         options["also"] = {tag: list(_lines_like(own, split)) for tag, own in also.items()}
         results = self.alternatives(
@@ -94,6 +99,8 @@ class Model:
         *,
         n_best: int = 1,
         explain: bool = False,
+        check: bool = True,
+        glossary: Terms | None = None,
         route: str = AUTO,
         avoid: str | Sequence[str] | None = None,
         pivot_texts: int = 1,
@@ -108,6 +115,7 @@ class Model:
         """Up to `n_best` translations of each segment, best first, as they are finished.
 
         A language may be left out where there is no choice. `explain` adds links, features and phrases.
+        `check` adds flags. The `glossary` is files, or wordings by term, and comes before the model's own.
         Without `guess`, every unknown word is copied. Several kinds of `engine`, as in "phrase,ngram", vote.
         `route` is as in "direct+via:en,es", `avoid` bars pivots, and a chain passes on `pivot_texts`
         translations. `also` has the same texts in other languages. `method` says how several engines or
@@ -126,6 +134,9 @@ class Model:
         others = {matrix.pair(tag, target)[0]: own for tag, own in _parallel(also, len(lines)).items()}
         if source in others or len(others) < len(also or ()):
             raise DragomanError("a source language is given twice; give each text in a different one")
+        for own in (lines, *others.values()):
+            if long := next((line for line, text in enumerate(own, 1) if len(text) > LONGEST_SEGMENT), 0):
+                raise DragomanError(f"line {long}: {TOO_LONG}")
         require_in_step({f"the text in {tag}": own for tag, own in {source: lines, **others}.items()})
         if not isinstance(route, str):
             raise DragomanError('the route is one string, such as "auto" or "direct+via:en,es"')
@@ -140,12 +151,41 @@ class Model:
             method,
         )
         translator, rows = self._translator(way), list(zip(lines, *others.values(), strict=True))
-        if cluster:
+        asked = Asked(n_best, explain, check, self._glossary(glossary, source, target, workers.progress))
+        if cluster and rows:
             return _heard(
-                translator.on_cluster(cluster, rows, n_best, explain, threads, workers.progress),
-                workers.progress,
+                translator.on_cluster(cluster, rows, asked, threads, workers.progress), workers.progress
             )
-        return _heard(translator.translate(rows, n_best, explain, workers), workers.progress)
+        return _heard(translator.translate(rows, asked, workers), workers.progress)
+
+    def translate_file(
+        self,
+        path: AnyPath,
+        output: AnyPath | None = None,
+        source: str | None = None,
+        target: str | None = None,
+        *,
+        retarget: bool = False,
+        **options: Unpack[_Options],
+    ) -> "Report":
+        """Translates a document, or a folder of them, and tells what the checks found.
+
+        Without an `output`, it is written beside the input, with the target language in its name. `retarget`
+        replaces the translations of a bilingual file that declares another target language.
+        """
+        from dragoman.model.documents import translate_files
+
+        _require_known(options.keys(), "translate_file", "also")
+        return translate_files(
+            self, Path(path), Path(output) if output else None, source, target, retarget, dict(options)
+        )
+
+    def pair(self, source: str | None = None, target: str | None = None) -> tuple[str, str]:
+        """The model's tags for these languages, either of which may be left out where there is no choice."""
+        return self._library.matrix.pair(source, target)
+
+    def tokeniser(self, language: str) -> Tokeniser:
+        return self._library.tokeniser(resolve(language, self._library.matrix.languages))
 
     def engine(
         self,
@@ -166,10 +206,24 @@ class Model:
         """The languages, the engines, each pair's route, their dev scores, and the data, as JSON values."""
         return describe(self._library)
 
+    def _glossary(self, terms: Terms | None, source: str, target: str, progress: Progress) -> Glossary | None:
+        if not terms:
+            return None
+        glossary = load_glossary(terms, source, target, progress=progress)
+        glossary.require_any([(source, target)])
+        return glossary
+
 
 def load(path: AnyPath, *, memory: float = DEFAULT_MEMORY) -> Model:
     """Opens a folder that `train` or `import_moses` made. Its engines keep within `memory` gigabytes."""
     return Model(path, memory)
+
+
+def _require_known(given: Iterable[str], method: str, *barred: str) -> None:
+    if unknown := [name for name in given if name not in _Options.__annotations__ or name in barred]:
+        raise DragomanError(
+            f"{method} has no option {unknown[0]!r}; alternatives has n_best, explain and also"
+        )
 
 
 def _strings(texts: Iterable[str]) -> list[str]:

@@ -10,6 +10,7 @@ from dragoman.corpus.usable import faults
 from dragoman.kernels.hashing import hash_rows
 from dragoman.kernels.ragged import Array, Ragged
 from dragoman.kernels.workers import Workers
+from dragoman.markup.stripping import untagged
 from dragoman.memory.store import Memory
 from dragoman.model import stages
 from dragoman.model.cut import Cut
@@ -40,7 +41,7 @@ class Corpus(NamedTuple):
     def columns(self, draft: Draft, tag: str) -> Columns:
         def column(file: str) -> Column:
             memory = draft.read(file, Memory)
-            return memory.column(variants_of(memory, tag, self.languages))
+            return _untagged(memory.column(variants_of(memory, tag, self.languages)))
 
         whole = column(self.memory)
         if not self.cut:
@@ -129,6 +130,17 @@ def train_bridge(
     lines = draft.read(manifest.dev, HeldOut).lines(pair[:1], wish.target)
     dev = _dev_segments(list(map(library.tokeniser, pair)), list(lines.values()), workers.progress)
     return bridge(*wish, library, dev, effort, draft, workers)
+
+
+def _untagged(column: Column) -> Column:
+    """Engines are asked without inline tags, so they learn without them."""
+    texts = column.texts
+    rows = np.unique(texts.offsets.searchsorted(np.flatnonzero(texts.values == ord("<")), "right") - 1)
+    if not len(rows):
+        return column
+    bare, order = Ragged.from_strings(map(untagged, texts.take(rows).strings())), np.arange(texts.rows)
+    order[rows] = texts.rows + np.arange(len(rows))
+    return Column(column.units, Ragged.concatenate([texts, bare]).take(order))
 
 
 def _audition(tag: str, corpora: Array, columns: Columns, progress: Progress) -> stages.Audition | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from itertools import permutations
 from pathlib import Path
 
 from dragoman.errors import DragomanError, require_choice
@@ -13,6 +14,7 @@ from dragoman.model import stages
 from dragoman.model.cut import Cut, cut
 from dragoman.model.effort import EFFORTS, Effort
 from dragoman.model.folder import Draft, Stored, read_manifest
+from dragoman.model.glossary import PackedGlossary, Terms, load_glossary
 from dragoman.model.held_out import held_out
 from dragoman.model.join_plan import tune_what_is_cheap
 from dragoman.model.manifest import Manifest, PairEntry
@@ -45,6 +47,7 @@ def train(
     bridges: str | Sequence[str] | None = None,
     dev: Inputs | None = None,
     mono: Inputs | None = None,
+    glossary: Terms | None = None,
     effort: str | Effort = "default",
     word_characters: Mapping[str, str] | None = None,
     threads: int | None = None,
@@ -57,13 +60,13 @@ def train(
     without any, every pair is served, through `pivots` that are by default chosen from the data, and never
     through those to `avoid`. `bridges` are written "table:fr,en,de". `effort` is "fast", "default" or "high".
     `word_characters` gives, by language, further characters that join two letters into one word.
-    `cluster` is a Dask scheduler's address.
+    The model keeps the `glossary`, and translates under it. `cluster` is a Dask scheduler's address.
     """
     if not isinstance(effort, Effort):
         require_choice("effort", effort, EFFORTS)
     chosen, named = effort if isinstance(effort, Effort) else EFFORTS[effort], items(pairs)
     asked, heard = [] if named == [ALL] else named, progress or Progress()
-    source, dev_source = (open_source(files, asked, heard) for files in (inputs, dev or ()))
+    source, dev_source = (open_source(files, asked, heard, threads=threads) for files in (inputs, dev or ()))
     with working_on(Path(output), threads, progress, cluster) as tasks:
         draft, earlier = tasks.draft, _earlier_manifest(Path(output))
         memory = _read(draft, "Reading", source, asked)
@@ -78,6 +81,7 @@ def train(
         tags, targets = languages_of(wishes.engines), sorted({target for _, target in wishes.engines})
         _note_plan(memory.value, wishes, heard)
         more = read_monolingual(mono or (), targets)
+        terms = _keep_glossary(draft, glossary, wishes.engines, heard)
         corpus = Corpus(memory.file, tags)
         if dev:
             corpus = corpus._replace(
@@ -111,6 +115,7 @@ def train(
             wanted=wishes.pairs,
             hubs=wishes.hubs,
             barred=wishes.barred,
+            glossary=terms,
         )
         manifest = manifest._replace(
             pairs=_train_engines(tasks, corpus, chosen, manifest, wishes), dev=_keep_dev_set(draft, corpus)
@@ -146,6 +151,15 @@ def _note_plan(memory: Memory, wishes: Wishes, progress: Progress) -> None:
             )
     if wishes.hubs and set(wishes.engines) != set(wishes.pairs):
         progress.note(f"training {len(wishes.engines)} engines, with {', '.join(wishes.hubs)} as pivots")
+
+
+def _keep_glossary(draft: Draft, terms: Terms | None, pairs: Sequence[Pair], progress: Progress) -> str:
+    if not terms:
+        return ""
+    tags = languages_of(pairs)
+    glossary = load_glossary(terms, *pairs[0] if len(tags) == 2 else (), progress=progress)
+    glossary.require_any(list(permutations(tags, 2)))
+    return draft.keep("glossary", PackedGlossary.of(glossary))
 
 
 def _dev_set(dev: Stored[Memory], pairs: Sequence[Pair]) -> str:

@@ -13,12 +13,16 @@ from dragoman.formats.arrays import as_json
 from dragoman.kernels.workers import Workers
 from dragoman.model.cluster import connected
 from dragoman.model.folder import digest, open_generation
+from dragoman.model.glossary import Glossary
+from dragoman.model.layers import Layers
 from dragoman.model.library import Library
 from dragoman.model.manifest import DEFAULT_ENGINE
-from dragoman.model.routes import DIRECT, is_auto
+from dragoman.model.routes import DIRECT, Route, is_auto
 from dragoman.model.routing import Kinds, open_route
 from dragoman.progress import Progress
 
+LONGEST_SEGMENT = 200_000  # characters
+TOO_LONG = f"a segment may have at most {LONGEST_SEGMENT:,} characters; split it into sentences or lines"
 _BLOCK = 20_000  # texts tokenised at once, which bounds memory
 _SHARD = 2000  # texts in a worker's task
 
@@ -37,36 +41,39 @@ class Way(NamedTuple):
     method: str | None
 
 
+class Asked(NamedTuple):
+    """What may differ from call to call at no cost."""
+
+    n_best: int = 1
+    explain: bool = False
+    check: bool = True
+    glossary: Glossary | None = None  # before the model's own
+
+
 class Translator:
     def __init__(self, library: Library, way: Way) -> None:
-        self._library, self._way, self._engine = library, way, _open(library, way)
+        self._library, self._way = library, way
+        self._layers = Layers(library, way.sources, way.target, *_open(library, way))
 
-    def translate(
-        self, rows: Sequence[Row], n_best: int, explain: bool, workers: Workers
-    ) -> Iterator[list[Translation]]:
+    def translate(self, rows: Sequence[Row], asked: Asked, workers: Workers) -> Iterator[list[Translation]]:
         (source, *others), target = self._way.sources, self._way.target
         tokeniser, blocks = self._library.tokeniser(source), range(0, len(rows), _BLOCK)
+        engine = self._layers.engine(asked.glossary, asked.check)
         workers.progress.expect(len(blocks))
         for start in blocks:
             requests = [
                 Request(
-                    tokeniser.segment(text),
-                    source,
-                    target,
-                    n_best,
-                    explain,
-                    dict(zip(others, same, strict=True)),
+                    tokeniser.segment(text), source, target, *asked[:2], dict(zip(others, same, strict=True))
                 )
                 for text, *same in rows[start : start + _BLOCK]
             ]
-            yield from translate_in_chunks(self._engine, requests, workers)
+            yield from translate_in_chunks(engine, requests, workers)
 
     def on_cluster(
         self,
         address: str,
         rows: Sequence[Row],
-        n_best: int,
-        explain: bool,
+        asked: Asked,
         threads: int | None,
         progress: Progress,
     ) -> Iterator[list[Translation]]:
@@ -77,51 +84,44 @@ class Translator:
             self._way,
         )
         shards = [
-            (model, rows[start : start + _SHARD], n_best, explain, threads)
-            for start in range(0, len(rows), _SHARD)
+            (model, rows[start : start + _SHARD], asked, threads) for start in range(0, len(rows), _SHARD)
         ]
         with connected(address, progress) as cluster:
             progress.expect(1)
             yield from chain.from_iterable(cluster.map(_translate_shard, shards, __name__))
 
 
-def _open(library: Library, way: Way) -> Engine:
+def _open(library: Library, way: Way) -> tuple[Engine, Route]:
+    """With the route from the first source."""
     kinds = Kinds(tuple(dict.fromkeys(way.engines)) or (DEFAULT_ENGINE,), way.guess, way.pivot_texts)
+    alone = len(way.sources) == 1
 
-    def from_one(source: str, method: str | None) -> Engine:
+    def route_from(source: str) -> Route:
         # Whoever names an engine, or has other sources to vote, means the pair's own if it has one.
-        plain = (
-            is_auto(way.route)
-            and (way.engines or len(way.sources) > 1)
-            and (source, way.target) in library.pairs
-        )
-        route = library.matrix.route(source, way.target, DIRECT if plain else way.route, way.avoid, method)
-        return open_route(library, source, way.target, route, kinds)
+        plain = is_auto(way.route) and (way.engines or not alone) and (source, way.target) in library.pairs
+        text, method = DIRECT if plain else way.route, way.method if alone else None
+        return library.matrix.route(source, way.target, text, way.avoid, method)
 
-    if len(way.sources) == 1:
-        return from_one(way.sources[0], way.method)
+    routes = {source: route_from(source) for source in way.sources}
+    engines = {
+        source: open_route(library, source, way.target, route, kinds) for source, route in routes.items()
+    }
+    if alone:
+        return engines[way.sources[0]], routes[way.sources[0]]
     from dragoman.model.multi_source import open_multi_source
 
-    engines = {source: from_one(source, None) for source in way.sources}
-    return open_multi_source(
-        library,
-        engines,
-        way.target,
-        way.method,
-        kinds,
-        is_auto(way.route) or library.matrix.parse(way.route) == [DIRECT],
-    )
+    direct = is_auto(way.route) or library.matrix.parse(way.route) == [DIRECT]
+    return open_multi_source(library, engines, way.target, way.method, kinds, direct), routes[way.sources[0]]
 
 
 def _translate_shard(
     model: tuple[Path, str, float, Way],
     rows: Sequence[Row],
-    n_best: int,
-    explain: bool,
+    asked: Asked,
     threads: int | None,
     progress: Progress,
 ) -> list[list[Translation]]:
-    return list(_on_worker(*model).translate(rows, n_best, explain, Workers(threads, progress)))
+    return list(_on_worker(*model).translate(rows, asked, Workers(threads, progress)))
 
 
 @lru_cache(maxsize=1)

@@ -20,6 +20,7 @@ _QUOTES = re.compile('["“”„«»]')
 _PROTECTED = regex.compile(
     f"(?=[%$#{{@\\[<\\\\])(?:{VARIABLE}|{TAG})|\\b(?:{URL}|{MAIL})", regex.V1 | regex.DOTALL
 )
+_MAY_BE_PROTECTED = re.compile(r"[%$#{@\[<\\/]|www\.|mailto:")  # far quicker to search for
 _SLACK = 12  # characters by which any two translations may differ
 _ODDITIES: dict[str, Callable[[str], object]] = {
     CAPITALS: lambda text: text.isupper() and len(text) > _SLACK,
@@ -38,19 +39,19 @@ def flaws(texts: Sequence[str], source: str | None = None) -> list[list[str]]:
             for text in odd:
                 found[text].append(flaw)
     if source is not None:
-        codes, numbers = set(_PROTECTED.findall(source)), _numbers(source)
+        codes, numbers = set(protected_in(source)), numbers_in(source)
         for text, own in found.items():
             own += [UNTRANSLATED] * (
                 text == source and " " in text and 2 * written.count(text) <= len(written)
             )
             own += [PLACEHOLDERS] * any(text.count(code) != source.count(code) for code in codes)
-            own += [NUMBERS] * bool(numbers and _numbers(text) != numbers)
+            own += [NUMBERS] * bool(numbers and numbers_in(text) != numbers)
     return [found.get(text, [EMPTY]) for text in texts]
 
 
 def _length_flaws(text: str, usual: int, source: str | None) -> list[str]:
     if len(text) > usual:
-        if len(text) > 1.1 * usual and _loops(text) > _loops(source or ""):
+        if len(text) > 1.1 * usual and len(loops(text)) > len(loops(source or "")):
             return [REPEATS]
         return [TOO_LONG] if len(text) > 1.8 * usual + _SLACK else []
     if len(text) < 0.75 * usual and _breaks(text) < _breaks(source or ""):
@@ -58,14 +59,18 @@ def _length_flaws(text: str, usual: int, source: str | None) -> list[str]:
     return [TOO_SHORT] if len(text) < 0.6 * usual - _SLACK else []
 
 
-def _loops(text: str) -> int:
+def loops(text: str) -> list[re.Match[str]]:
     """Stretches that come three times running, other than dots, zeros and the like."""
-    return sum(len(loop[0]) > 3 * len(loop[1]) or len(set(loop[1])) > 1 for loop in _LOOP.finditer(text))
+    return [loop for loop in _LOOP.finditer(text) if len(loop[0]) > 3 * len(loop[1]) or len(set(loop[1])) > 1]
+
+
+def protected_in(text: str) -> list[str]:
+    return sorted(_PROTECTED.findall(text)) if _MAY_BE_PROTECTED.search(text) else []
 
 
 def _breaks(text: str) -> int:
     return len(_SENTENCE_BREAK.findall(text))
 
 
-def _numbers(text: str) -> list[str]:
+def numbers_in(text: str) -> list[str]:
     return sorted("".join(filter(str.isdigit, number)) for number in _DIGITS.findall(text))

@@ -12,9 +12,7 @@ _TAG = re.compile(
 _BREAKS = frozenset(
     ["br", "hr", "p", "div", "li", "ul", "ol", "td", "th", "tr", "table", "h1", "h2", "h3", "h4"]
 )
-_FORMATTING = frozenset(
-    ["a", "b", "i", "u", "s", "em", "strong", "span", "font", "sub", "sup", "img", "wbr", "g"]
-)
+_FORMATTING = frozenset(["a", "b", "i", "u", "em", "strong", "span", "font", "sub", "sup", "img", "wbr", "g"])
 
 
 def parse_inline(text: str) -> Content:

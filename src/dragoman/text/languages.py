@@ -11,6 +11,8 @@ from dragoman.errors import DragomanError
 
 # Not BCP 47, but sent by LibreTranslate's clients.
 _ALIASES = {"pb": "pt-BR", "zt": "zh-Hant"}
+_COMPOUNDING = {"af", "da", "de", "et", "fi", "fo", "fy", "hu", "is", "lb", "nb", "nl", "nn", "no", "sv"}
+_RIGHT_TO_LEFT = {"Arab", "Hebr", "Thaa", "Syrc", "Nkoo", "Adlm", "Rohg", "Mand", "Samr"}
 _PRIVATE_LANGUAGE = re.compile(r"(x|q[a-t][a-z])(-|$)")
 
 
@@ -106,6 +108,21 @@ def _likeliest(text: str, splits: list[tuple[str, str]], known: set[str]) -> lis
     valid = {split: support(split) for split in splits if all(map(as_tag, split))}
     best = max(valid.values(), default=None)
     return [(normalise(a), normalise(b)) for (a, b), score in valid.items() if score == best]
+
+
+def capitalises_nouns(language: str) -> bool:
+    return language.partition("-")[0] in ("de", "lb")
+
+
+def compounds_freely(language: str) -> bool:
+    """Elsewhere, a carpet is no car pet."""
+    return language.partition("-")[0] in _COMPOUNDING
+
+
+def is_right_to_left(language: str) -> bool:
+    from langcodes import Language
+
+    return Language.get(language).maximize().script in _RIGHT_TO_LEFT
 
 
 def items(given: str | Sequence[str | tuple[str, str]] | None) -> list[str]:

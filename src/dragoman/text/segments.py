@@ -46,6 +46,11 @@ class Span(NamedTuple):
         return text[self.start : self.end]
 
 
+class Link(NamedTuple):
+    source: Span
+    target: Span
+
+
 class Segment(NamedTuple):
     """A text and its pieces, each of which is a token with the white space before it."""
 

@@ -1,6 +1,6 @@
 """The way from a translation's words back to text: carried tokens, letter case and spacing."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
@@ -23,12 +23,40 @@ _WORD, _UNSPACED, _MARK, _NUMBER, _PLACEHOLDER, _TAG = map(int, Kind)  # plain n
 _LONGEST_RUN = 8  # marks between two words
 
 
+class Given(NamedTuple):
+    """A word that is written as a glossary or a correction has it."""
+
+    text: str
+    symbol: str
+    kind: int
+    gap: str | None  # before it; for the first word of a wording, the corpus decides
+    verbatim: bool  # whether it takes no capital from its sentence
+
+
+def given_words(tokens: Tokens, verbatim: Sequence[bool]) -> list[list[Given]]:
+    """For each segment."""
+    rows = zip(
+        tokens.piece_ids.lists(), tokens.piece_ids.with_values(tokens.key_ids).lists(), verbatim, strict=True
+    )
+
+    def word(piece: int, key: int, first: bool, fixed: bool) -> Given:
+        text, kind = tokens.texts[piece], int(tokens.key_kinds[key])
+        gap = None if first else tokens.pieces[piece].removesuffix(text)
+        return Given(text, symbol_of(tokens.keys[key], kind), kind, gap, fixed or kind >= _NUMBER)
+
+    return [
+        [word(*own, not at, fixed) for at, own in enumerate(zip(pieces, keys, strict=True))]
+        for pieces, keys, fixed in rows
+    ]
+
+
 class Drafts(NamedTuple):
     """Translations as words. Unknown words, numbers and placeholders take the text of their origin."""
 
     words: Ragged
     origins: Array  # by word: the position in the source `Tokens` that it is linked to
     sources: Array  # by draft: the segment that it translates
+    given: Mapping[int, Given] = {}  # by word
 
 
 @dataclass(slots=True)
@@ -39,6 +67,11 @@ class _Word:
     origin: int  # within the source segment
     starts_sentence: bool
     verbatim: bool = False  # whether it is its origin, unchanged
+    given: Given | None = None
+
+    @property
+    def keeps_case(self) -> bool:
+        return bool(self.given and self.given.verbatim)
 
 
 class _Source(NamedTuple):
@@ -85,11 +118,12 @@ class Writer:
         self._governs = lru_cache(4096)(target.spacing.governs)
 
     def write(self, segments: Sequence[Segment], tokens: Tokens, drafts: Drafts) -> list[Segment]:
-        target, (words, origins, sources) = self._target, drafts
+        target, (words, origins, sources, given) = self._target, drafts
         known, inverse = np.unique(words.values, return_inverse=True)
         spellings = np.array(target.spellings.take(known).strings(), object)[inverse]
         copied = words.values == UNKNOWN
         spellings[copied] = np.array(tokens.texts, object)[tokens.piece_ids.values[origins[copied]]]
+        spellings[list(given)] = [word.text for word in given.values()]
         if target.tokeniser.pretokenised:
             return [_spaced_out(row) for row in words.with_values(spellings).lists()]
         symbols = np.array(
@@ -97,10 +131,14 @@ class Writer:
         )
         kinds = target.kinds[words.values]
         kinds[copied] = tokens.kinds[origins[copied]]
+        kinds[list(given)] = [word.kind for word in given.values()]
         local = np.maximum(origins - tokens.offsets[sources][words.row_numbers()], NO_ORIGIN)
         starts = target.casing.sentence_starts(words, kinds)
         columns = spellings, np.where(copied, "", symbols[inverse]), kinds, local, starts
         every = list(map(_Word, *(column.tolist() for column in columns)))
+        for position, word in given.items():
+            starts_sentence = every[position].starts_sentence
+            every[position] = _Word(word.text, word.symbol, _WORD, NO_ORIGIN, starts_sentence, given=word)
         described, spans = _describe(segments, tokens), pairwise(words.offsets.tolist())
         return [self._write_one(described[s], every[a:b]) for s, (a, b) in zip(sources, spans, strict=True)]
 
@@ -126,6 +164,8 @@ class Writer:
 
     def _gap(self, source: _Source, left: _Word, right: _Word) -> str:
         """The corpus's, except where the source knows better."""
+        if right.given and right.given.gap is not None:
+            return right.given.gap
         if left.verbatim or right.verbatim:
             punctuated = any(word.kind == _MARK and self._governs(word.symbol) for word in (left, right))
             if left.verbatim and right.verbatim and left.origin + 1 == right.origin:
@@ -141,12 +181,13 @@ class Writer:
     def _restore_case(self, source: _Source, words: list[_Word]) -> None:
         if is_shouted(source.texts, source.kinds) and not self._source.casing.all_capitals:
             for word in words:
-                if word.kind == _WORD and not word.verbatim:
+                if word.kind == _WORD and not word.verbatim and not word.keeps_case:
                     word.text = upper_case(word.text, self._language)
             return
         first, usual = source.first_letter(), self._target.casing.capitalises
         for number, word in enumerate(word for word in words if word.starts_sentence):
-            if usual if number else first.isupper() or (usual and not first.islower()):
+            wanted = usual if number else first.isupper() or (usual and not first.islower())
+            if wanted and not word.keeps_case:
                 word.text = capitalise(word.text, self._language)
 
 

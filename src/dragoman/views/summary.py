@@ -36,6 +36,7 @@ def summary(facts: dict[str, Any]) -> Group:
     lines = [f"Languages: {languages}", f"Made from: {files or 'lists of strings'}"]
     lines += [f"Pivots: {', '.join(facts['pivots'])}"] * bool(facts["pivots"])
     lines += [f"Barred as pivots: {', '.join(facts['barred'])}"] * bool(facts["barred"])
+    lines += [f"Glossary: {facts['glossary_entries']:,} entries"] * bool(facts["glossary_entries"])
     lines.append(f"Size: {decimal(facts['bytes'])}, format {facts['format']}")
     for entry in facts["multi_source"]:
         tried = ", ".join(f"{method} {score:.1f}" for method, score in entry["dev_scores"].items())

@@ -8,6 +8,7 @@ from dragoman.engines.base import Request, Translation
 from dragoman.engines.phrase.explaining import explain
 from dragoman.engines.phrase.parts import Parts
 from dragoman.engines.phrase.reranking import Reranker, list_lengths
+from dragoman.engines.phrase.wordings import impose
 from dragoman.search.decoder import SearchSettings, decode, features_of, words_of
 from dragoman.text.writing import Drafts, Writer
 from dragoman.tune.tuner import Weights
@@ -36,7 +37,11 @@ class PhraseEngine:
             return results
         segments = [request.segment for request, _ in asked]
         tokens = self.parts.source.tokens(segments)
-        batch, lms = self.parts.batch(tokens), self.parts.lms
+        parts, words = self.parts, self.parts.source.encode(tokens)
+        imposed = impose(
+            parts.options(tokens, words), [r for r, _ in asked], words.offsets, parts.target, parts.features
+        )
+        batch, lms = parts.batch_of(tokens, words, imposed.options), parts.lms
         wanted = np.array([request.n_best for request, _ in asked])
         if self.reranker:
             listed = decode(batch, lms, self._vector, self.settings, list_lengths(batch, wanted))
@@ -44,8 +49,13 @@ class PhraseEngine:
         else:
             derivations = decode(batch, lms, self._vector, self.settings, wanted)
             verdicts = [{}] * len(derivations.scores)
-        origins = batch.options.origins(derivations.options.values)
-        drafts = Drafts(words_of(batch, derivations), origins, derivations.sentences)
+        path = derivations.options.values
+        drafts = Drafts(
+            words_of(batch, derivations),
+            batch.options.origins(path),
+            derivations.sentences,
+            imposed.by_word(path),
+        )
         written = self._writer.write(segments, tokens, drafts)
         steps = features_of(batch, lms, derivations) if any(r.explain for r in requests) else None
         weights = self.reranker.weights if self.reranker else self.weights
@@ -56,7 +66,7 @@ class PhraseEngine:
             translation = Translation(written[number].text, score, self.name)
             if request.explain and steps:
                 own = slice(*steps.offsets[number : number + 2])
-                chosen = batch.options.take(derivations.options.values[own], batch.offsets[sentence])
+                chosen = batch.options.take(path[own], batch.offsets[sentence])
                 translation = explain(
                     translation._replace(features=verdicts[number]),
                     request.segment,

@@ -1,9 +1,9 @@
 """Turns a derivation into the phrases, links and features that users see."""
 
-from dragoman.engines.base import Link, Phrase, Translation
+from dragoman.engines.base import Phrase, Translation
 from dragoman.kernels.ragged import Array
 from dragoman.search.options import Options, linked_pairs
-from dragoman.text.segments import Segment, Span, Token
+from dragoman.text.segments import Link, Segment, Span, Token
 from dragoman.tune.tuner import Weights
 
 

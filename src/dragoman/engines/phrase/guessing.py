@@ -12,21 +12,21 @@ import regex
 from dragoman.engines.phrase.table import PhraseTable, first_rows
 from dragoman.kernels.ragged import Array, Ragged, group
 from dragoman.search.options import LINKED_WORDS, Options
+from dragoman.text.endings import LONGEST_ENDING, SHORTEST_STEM, cuts
+from dragoman.text.languages import compounds_freely
 from dragoman.text.orthography import Orthography
 from dragoman.text.segments import Kind
 from dragoman.text.tokens import Tokens
 from dragoman.text.vocabulary import UNKNOWN, Vocabulary
 
 _GUESSABLE = regex.compile(r"[\p{L}\p{M}]{4,40}")
-_SHORTEST_STEM, _LONGEST_ENDING, _SAME_START = 3, 3, 4  # letters
+_SAME_START = 4  # letters
 _STUDIED = 15_000  # the commonest words show which endings can change
 # A change needs so many cases, that share of the commonest change's, and to keep the meaning that often.
 _FEWEST_CASES, _REGULAR, _RELIABLE = 3, 0.03, 0.4
 # A reading costs so much for each part, less the log of its count, and for each ending that it changes.
 _PART_COST, _MOST_FAMILIAR, _CHANGE_COST = 8.0, 5.0, 2.0
 _AFFORDABLE = 1.5  # for each letter of the word
-# Languages that make compounds freely. Elsewhere, a carpet is no car pet.
-_COMPOUNDING = {"af", "da", "de", "et", "fi", "fo", "fy", "hu", "is", "lb", "nb", "nl", "nn", "no", "sv"}
 _CHOICES = (8, 4, 2)  # translations of each part, by the number of parts
 
 
@@ -64,7 +64,7 @@ class Guesser(NamedTuple):
             np.array([entry.word for entry in chosen], np.int32),
             np.array([_PART_COST - min(math.log1p(entry.occurrences), _MOST_FAMILIAR) for entry in chosen]),
             _inflections(chosen[:_STUDIED]),
-            len(_CHOICES) if source.tokeniser.language.partition("-")[0] in _COMPOUNDING else 1,
+            len(_CHOICES) if compounds_freely(source.tokeniser.language) else 1,
             np.array([word == UNKNOWN or spelling.istitle() for word, spelling in enumerate(spellings)]),
             2 * sum(lowered) > len(lowered),
         )
@@ -105,7 +105,7 @@ class Guesser(NamedTuple):
             if start in best and len(best[start][1]) < self.most_parts:
                 spent, words = best[start]
                 last = len(words) + 1 == self.most_parts
-                ends = range(size if last else start + _SHORTEST_STEM, size + 1)
+                ends = range(size if last else start + SHORTEST_STEM, size + 1)
                 tries = [(end, *other) for end in ends for other in self._other_forms(spelling[start:end])]
                 forms = self.forms.ids(form for _, form, _ in tries)
                 for number in np.flatnonzero(forms).tolist():
@@ -116,23 +116,17 @@ class Guesser(NamedTuple):
         return words if cost <= _AFFORDABLE * size else ()
 
     def _other_forms(self, part: str) -> Iterator[tuple[str, float]]:
-        if len(part) >= _SHORTEST_STEM:
+        if len(part) >= SHORTEST_STEM:
             yield part, 0
-        for stem, ending in _cuts(part):
+        for stem, ending in cuts(part):
             yield from ((stem + other, _CHANGE_COST) for other in self.changes.get(ending, ()))
-
-
-def _cuts(word: str) -> Iterator[tuple[str, str]]:
-    """Into a stem, which is the greater part, and an ending."""
-    for at in range(max(len(word) - _LONGEST_ENDING, _SHORTEST_STEM, len(word) // 2 + 1), len(word) + 1):
-        yield word[:at], word[at:]
 
 
 def _inflections(known: Sequence[_Known]) -> dict[str, list[str]]:
     """The changes of ending between known words that mostly leave the start of the translation as it is."""
     families = defaultdict(list)
     for entry in known:
-        for stem, ending in _cuts(entry.spelling.lower()):
+        for stem, ending in cuts(entry.spelling.lower()):
             families[stem].append((ending, entry.translation.lower()[:_SAME_START]))
     cases: Counter[tuple[str, str]] = Counter()
     alike: Counter[tuple[str, str]] = Counter()
@@ -142,7 +136,7 @@ def _inflections(known: Sequence[_Known]) -> dict[str, list[str]]:
                 cases[ending, other] += 1
                 alike[ending, other] += meaning == other_meaning
     changes, fewest = defaultdict(list), max(_FEWEST_CASES, _REGULAR * max(alike.values(), default=0))
-    nouns = {e.spelling.lower() for e in known if len(e.spelling) == _LONGEST_ENDING and e.spelling.istitle()}
+    nouns = {e.spelling.lower() for e in known if len(e.spelling) == LONGEST_ENDING and e.spelling.istitle()}
     for (ending, other), count in alike.items():
         if count >= max(fewest, _RELIABLE * cases[ending, other]) and not {ending, other} & nouns:
             changes[ending].append(other)

@@ -72,7 +72,9 @@ class Parts(NamedTuple):
     def batch(self, tokens: Tokens) -> Batch:
         """The options of segments that are not empty."""
         words = self.source.encode(tokens)
-        options = self.options(tokens, words)
+        return self.batch_of(tokens, words, self.options(tokens, words))
+
+    def batch_of(self, tokens: Tokens, words: Ragged, options: Options) -> Batch:
         symbols = [options.words] * len(self.language_models)
         if self.tuple_model:
             symbols.append(self.tuple_model.symbols(Linked.of_options(words.values, options)))

@@ -58,7 +58,7 @@ class Xlsx(OfficeDocument):
             elif is_wording(words := string_text(string)):
                 part = self._workbook.shared_part if cell.get("t") == "s" else sheet.part
                 text = self._strings[string] = string_as_text(string, place, part)
-                yield text._replace(write=None) if words in self._needed else text
+                yield text._replace(write=None, needed=True) if words in self._needed else text
             else:
                 self._strings[string] = None
 

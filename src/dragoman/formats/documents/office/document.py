@@ -7,7 +7,7 @@ from dragoman.formats.documents.base import Document, Job, Passage, Translated
 from dragoman.formats.documents.office.marking import is_marked, mark
 from dragoman.formats.documents.office.package import Package
 from dragoman.formats.documents.office.proofing import proofing_for
-from dragoman.formats.documents.office.texts import Text
+from dragoman.formats.documents.office.texts import Text, TooLongError
 from dragoman.text.markup import has_words, joined
 
 
@@ -30,14 +30,27 @@ class OfficeDocument(Document):
         passages, numbers = _without_copies(texts)
         renderings = job.translate(passages)
         proofing = proofing_for(job.source, job.target)
+        too_long = []
         for text, number in zip(texts, numbers, strict=True):
             content = joined(renderings[number].content)
             if text.write and content != text.content:
-                text.write(content, proofing)
-                self._package.touch(text.part)
+                try:
+                    text.write(content, proofing)
+                    self._package.touch(text.part)
+                except TooLongError:
+                    too_long.append(text)
         self._finish()
         mark(self._package, job.source, job.target)
-        return Translated(self._package.saved())
+        stayed = {
+            "formulas or filters quote them": [text for text in self._texts if text.needed],
+            "Office has no room for their translations": too_long,
+        }
+        notes = [
+            f"{len(own):,} text(s) stay as they are, since {cause} (first at {own[0].place})"
+            for cause, own in stayed.items()
+            if own
+        ]
+        return Translated(self._package.saved(), notes=notes)
 
     def _read(self) -> Iterator[Text]:
         """In reading order."""

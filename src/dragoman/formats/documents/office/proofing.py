@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
+from dragoman.text.languages import is_right_to_left
+
 _EAST_ASIAN = frozenset(["Hans", "Hant", "Jpan", "Kore"])
-_RIGHT_TO_LEFT = frozenset(["Arab", "Hebr", "Syrc", "Thaa", "Nkoo", "Adlm", "Rohg"])
-_COMPLEX = _RIGHT_TO_LEFT | {
+_COMPLEX = {
     *["Deva", "Beng", "Guru", "Gujr", "Orya", "Taml", "Telu", "Knda", "Mlym", "Sinh"],
     *["Thai", "Laoo", "Khmr", "Mymr", "Tibt"],
 }
@@ -20,9 +21,15 @@ class Proofing(NamedTuple):
 
 def proofing_for(source: str, target: str) -> Proofing:
     script = _script(target)
-    right_to_left = script in _RIGHT_TO_LEFT
-    turned = right_to_left != (_script(source) in _RIGHT_TO_LEFT)
-    return Proofing(_with_region(target), script in _EAST_ASIAN, script in _COMPLEX, right_to_left, turned)
+    right_to_left = is_right_to_left(target)
+    turned = right_to_left != is_right_to_left(source)
+    return Proofing(
+        _with_region(target),
+        script in _EAST_ASIAN,
+        right_to_left or script in _COMPLEX,
+        right_to_left,
+        turned,
+    )
 
 
 def _script(tag: str) -> str | None:

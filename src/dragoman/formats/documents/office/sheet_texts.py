@@ -10,7 +10,14 @@ from lxml.etree import _Element as Element
 
 from dragoman.formats.documents.office.proofing import Proofing
 from dragoman.formats.documents.office.runs import Piece, Runs, look_of
-from dragoman.formats.documents.office.texts import Text, escaped, plain_text, text_in, unescaped
+from dragoman.formats.documents.office.texts import (
+    Text,
+    TooLongError,
+    escaped,
+    plain_text,
+    text_in,
+    unescaped,
+)
 from dragoman.formats.xml import XML_SPACE, local_name
 from dragoman.text.markup import Content, text_of
 
@@ -71,8 +78,9 @@ def sheet_messages(root: Element, place: str, part: str) -> Iterator[Text]:
 
 
 def _write_string(string: Element, runs: Runs, content: Content, _: Proofing) -> None:
-    if len(text_of(content)) <= _LONGEST_STRING:
-        _fill(string, runs.pieces(content))
+    if len(text_of(content)) > _LONGEST_STRING:
+        raise TooLongError
+    _fill(string, runs.pieces(content))
 
 
 def _fill(string: Element, pieces: Sequence[Piece]) -> None:
@@ -125,5 +133,6 @@ def _write_margin(element: Element, runs: Runs, content: Content, _: Proofing) -
     for piece in runs.pieces(content):
         joins_size = piece.text[:1].isdigit() and re.search(r"&[0-9]+\Z", text)
         text += piece.node if piece.fixed else " " * bool(joins_size) + piece.text.replace("&", "&&")
-    if len(text) <= _LONGEST_MARGIN:
-        element.text = escaped(text)
+    if len(text) > _LONGEST_MARGIN:
+        raise TooLongError
+    element.text = escaped(text)

@@ -14,6 +14,11 @@ _ESCAPES = re.compile("(?:_x[0-9A-Fa-f]{4}_)+")
 _NEEDS_ESCAPE = re.compile("[\0-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _FILE_NAME = re.compile(r"\.(png|jpe?g|gif|bmp|tiff?|[ew]mf|svg|webp)(@\S*)?$", re.IGNORECASE)
 
+
+class TooLongError(Exception):
+    """Office would refuse the file with this translation in it."""
+
+
 Write = Callable[[Content, Proofing], None]
 
 
@@ -23,14 +28,15 @@ class Text(NamedTuple):
     part: str
     write: Write | None  # None if it is only to be read
     copy: bool = False  # of a text that stands elsewhere, as for older programs
+    needed: bool = False  # whether a formula or the like quotes it, so that it must stay
 
 
 def plain_text(element: Element, attribute: str | None, place: str, part: str, longest: int = 0) -> Text:
-    """Of an element or its attribute. A translation that Office would refuse as too long is not used."""
+    """Of an element or its attribute."""
 
     def write(content: Content, _: Proofing) -> None:
         if longest and len(text_of(content)) > longest:
-            return
+            raise TooLongError
         if attribute:
             element.set(attribute, escaped(text_of(content)))
         else:

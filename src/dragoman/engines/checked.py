@@ -1,0 +1,124 @@
+"""Any engine, with flags on what looks wrong in its translations."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+
+import numpy as np
+
+from dragoman.engines.base import Engine, Request, Translation
+from dragoman.engines.word_list import WordList
+from dragoman.kernels.hashing import pair_keys
+from dragoman.kernels.ragged import Array, group
+from dragoman.text.checks import OMISSION, UNTRANSLATED, Flag, length_flags, text_flags
+from dragoman.text.languages import capitalises_nouns
+from dragoman.text.segments import Kind, Segment, Span
+from dragoman.text.terms import folded
+from dragoman.text.vocabulary import UNKNOWN
+
+_RELIABLE = 0.6  # how often a word must have some translation, to be missed when it has none
+_PLAUSIBLE = 0.01  # the chance of a translation that accounts for a word
+_OMITTED = 1.8  # the sum of those first chances, over missed words in a row
+
+
+class CheckedEngine:
+    """`expansion` is the usual number of target tokens for a source token."""
+
+    def __init__(self, engine: Engine, word_list: WordList | None, expansion: float) -> None:
+        self._engine, self._word_list, self._expansion = engine, word_list, expansion
+
+    def translate(self, requests: Sequence[Request]) -> list[list[Translation]]:
+        results = self._engine.translate(requests)
+        asked = [request for request, listed in zip(requests, results, strict=True) for _ in listed]
+        flags = iter(self.flags(asked, [translation.text for translation in chain.from_iterable(results)]))
+        return [
+            [
+                own._replace(flags=found) if found else own
+                for own, found in zip(listed, islice(flags, len(listed)), strict=True)
+            ]
+            for listed in results
+        ]
+
+    def flags(self, requests: Sequence[Request], texts: Sequence[str]) -> list[list[Flag]]:
+        """Where only other sources have the text, there is nothing to check by."""
+        flags: list[list[Flag]] = [[] for _ in requests]
+        rows = [row for row, request in enumerate(requests) if request.segment.pieces]
+        for row in rows:
+            flags[row] += text_flags(requests[row].segment.text, texts[row], requests[row].terms)
+        if self._word_list and rows:
+            comparison = _Comparison(
+                self._word_list, [requests[row] for row in rows], [texts[row] for row in rows]
+            )
+            for number, flag in chain(
+                comparison.untranslated(), comparison.omissions(), comparison.lengths(self._expansion)
+            ):
+                flags[rows[number]].append(flag)
+        return flags
+
+
+class _Comparison:
+    """Sources and their translations, as the words that the model knows."""
+
+    def __init__(self, word_list: WordList, requests: Sequence[Request], texts: Sequence[str]) -> None:
+        source, target = word_list.source, word_list.target
+        self._word_list, self._requests = word_list, requests
+        self._read = source.tokens(request.segment for request in requests)
+        self._written = target.tokens(map(target.tokeniser.segment, texts))
+        self._sources, self._targets = source.encode(self._read), target.encode(self._written)
+
+    def untranslated(self) -> Iterator[tuple[int, Flag]]:
+        """Words of the source that the target's corpus lacks, other than names and terms."""
+        written, rows = self._written, self._targets.row_numbers()
+        strange = np.flatnonzero((self._targets.values == UNKNOWN) & (written.kinds < Kind.MARK))
+        for number, positions in enumerate(group(rows[strange], self._targets.rows).lists()):
+            if positions:
+                words = dict.fromkeys(
+                    written.texts[piece] for piece in written.piece_ids.values[strange[positions]]
+                )
+                if copied := self._copied(self._requests[number], list(words)):
+                    yield number, Flag(UNTRANSLATED, ", ".join(copied))
+
+    def omissions(self) -> Iterator[tuple[int, Flag]]:
+        """Runs of words that nearly always have a translation, and here have none of theirs."""
+        words, rows = self._sources.values, self._sources.row_numbers()
+        found, expected = self._accounted(words, rows)
+        judged = np.flatnonzero((expected >= _RELIABLE) & (self._read.kinds < Kind.MARK))
+        runs = np.cumsum(found[judged] | (np.diff(rows[judged], prepend=0) != 0))[~found[judged]]
+        lost = judged[~found[judged]]
+        for run in np.flatnonzero(np.bincount(runs, expected[lost]) >= _OMITTED).tolist():
+            own = lost[runs == run]
+            number = int(rows[own[0]])
+            request, (first, last) = self._requests[number], own[[0, -1]] - self._sources.offsets[number]
+            span = _span(request.segment, first, last)
+            if not any(term.span.start < span.end and span.start < term.span.end for term in request.terms):
+                yield number, Flag(OMISSION, span.of(request.segment.text))
+
+    def lengths(self, expansion: float) -> Iterator[tuple[int, Flag]]:
+        sizes = zip(self._targets.lengths.tolist(), (expansion * self._sources.lengths).tolist(), strict=True)
+        return ((number, flag) for number, own in enumerate(sizes) for flag in length_flags(*own))
+
+    def _copied(self, request: Request, words: list[str]) -> list[str]:
+        text, terms = request.segment.text, folded(" ".join(term.wording for term in request.terms))
+        nouns = capitalises_nouns(request.source)
+        return [
+            word
+            for word in words
+            if len(word) > 2
+            and not any(map(str.isdigit, word))
+            and folded(word) not in terms
+            and (
+                (word[1:] == word[1:].lower() and word.lower() in text)
+                or (word.istitle() and (word in text if nouns else text.startswith(word)))
+            )
+        ]
+
+    def _accounted(self, words: Array, rows: Array) -> tuple[Array, Array]:
+        """By position: whether one of its translations is there, and the chance of having any."""
+        owners, others, chances, inverse = self._word_list.look_up(words)
+        present = pair_keys(self._targets.row_numbers(), self._targets.values)
+        there = np.isin(pair_keys(rows[owners], others), present) & (chances + inverse >= _PLAUSIBLE)
+        return np.bincount(owners, there, len(words)) > 0, np.bincount(owners, chances, len(words))
+
+
+def _span(segment: Segment, first: int, last: int) -> Span:
+    tokens = segment.tokens
+    return Span(tokens[first].start, tokens[last].end)

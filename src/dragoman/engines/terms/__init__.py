@@ -1,0 +1,1 @@
+"""Terminology: finding a glossary's terms in a request, for any engine to honour."""

@@ -1,0 +1,1 @@
+"""Tags across a translation: taken out before it, and put back by its links."""

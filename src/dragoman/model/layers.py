@@ -1,0 +1,76 @@
+"""What is done above every route, and so is written once: tags, terms and checks."""
+
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+
+from dragoman.engines.base import Engine
+from dragoman.engines.checked import CheckedEngine
+from dragoman.engines.tagged import TaggedEngine
+from dragoman.engines.terms.engine import TermEngine
+from dragoman.engines.terms.finder import Finder
+from dragoman.engines.terms.inflection import Inflector
+from dragoman.engines.word_list import WordList
+from dragoman.kernels.ragged import Array
+from dragoman.model.glossary import Glossary
+from dragoman.model.library import Library
+from dragoman.model.manifest import PairEntry
+from dragoman.model.routes import Route, pivot_of
+
+_GLOSSARIES_KEPT = 8
+_MEASURED = 20_000  # segments, by which a pair's lengths are judged
+
+
+class Layers:
+    def __init__(
+        self, library: Library, sources: Sequence[str], target: str, engine: Engine, route: Route
+    ) -> None:
+        self._library, self._source, self._target, self._engine = library, sources[0], target, engine
+        self._on_the_way = [
+            *sources[1:],
+            *(library.matrix.languages if len(sources) > 1 else map(pivot_of, route.voters)),
+        ]
+        self._legs = library.matrix.legs(sources[0], target, route.voters[0])
+        self._finder = lru_cache(_GLOSSARIES_KEPT)(self._make_finder)
+
+    def engine(self, glossary: Glossary | None, check: bool) -> Engine:
+        engine, tokenisers = (
+            self._engine,
+            [self._library.tokeniser(tag) for tag in (self._source, self._target)],
+        )
+        if check:
+            engine = CheckedEngine(engine, self._word_list, self._expansion)
+        if finder := self._finder(glossary):
+            engine = TermEngine(engine, finder)
+        return engine if tokenisers[0].pretokenised else TaggedEngine(engine, *tokenisers)
+
+    def _make_finder(self, given: Glossary | None) -> Finder | None:
+        indexes = [own.index(self._source, self._target) for own in (given, self._library.glossary) if own]
+        if not (indexes := [index for index in indexes if index.entries]):
+            return None
+        languages = [tag for tag in dict.fromkeys(self._on_the_way) if tag]
+        return Finder(indexes, self._library.orthography(self._target), self._inflector, languages)
+
+    @cached_property
+    def _word_list(self) -> WordList | None:
+        """An imported model has none."""
+        engines = (self._library.engine(leg.source, leg.target, bridge=leg.bridge) for leg in self._legs)
+        return WordList([engine.parts for engine in engines]) if self._library.manifest.memory else None
+
+    @cached_property
+    def _inflector(self) -> Inflector | None:
+        texts = (self._library.words(tag).values for tag in (self._source, self._target))
+        return Inflector(self._word_list, *texts) if self._word_list else None
+
+    @cached_property
+    def _expansion(self) -> float:
+        """Target tokens for a source token."""
+        expansion, pivot = 1.0, pivot_of(self._legs[0].bridge)
+        legs = self._library.matrix.legs(self._source, self._target, f"via:{pivot}") if pivot else self._legs
+        for leg in legs if self._word_list else ():
+            expansion *= self._tokens(leg, leg.target) / self._tokens(leg, leg.source)
+        return expansion
+
+    def _tokens(self, pair: PairEntry, language: str) -> int:
+        rows = self._library.files[pair.alignment].read(dict[str, Array], "rows")[language]
+        rows, offsets = rows[:: len(rows) // _MEASURED + 1], self._library.words(language).offsets
+        return int((offsets[rows + 1] - offsets[rows]).sum())
