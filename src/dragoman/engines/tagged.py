@@ -44,8 +44,8 @@ class TaggedEngine:
         self, request: Request, source: Content, stripped: Stripped, bare: Translation
     ) -> Translation:
         whole = Sentence(Span(0, len(stripped.text)), bare.text, bare.links)
-        content, emptied = place(stripped, [whole], self._target)
-        flags: list[Flag] = [*bare.flags, *tag_flags(span.of(stripped.text) for span in emptied)]
+        content, bereft = place(stripped, [whole], self._target)
+        flags: list[Flag] = [*bare.flags, *tag_flags(span.of(stripped.text) for span in bereft)]
         before, after = _widening(source, stripped.text), _widening(content, bare.text)
         terms = [term._replace(span=before(term.span)) for term in bare.terms]
         if not request.explain:

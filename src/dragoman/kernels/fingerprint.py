@@ -13,8 +13,16 @@ _IMPORT = re.compile(r"^ *from (dragoman\.[\w.]+) import ([\w, ]*)", re.MULTILIN
 @cache
 def fingerprint(module: str) -> str:
     """A hash of one of our modules and of all those that it imports."""
+    reached = [module]
+    for name in reached:
+        reached += [other for other in _described(name)[1] if other not in reached]
+    return hashlib.sha256(b"".join(_described(name)[0] for name in reached)).hexdigest()
+
+
+@cache
+def _described(module: str) -> tuple[bytes, list[str]]:
     source = _path(module).with_suffix(".py").read_text("utf-8")
-    return hashlib.sha256("".join([source, *map(fingerprint, _imports(source))]).encode()).hexdigest()
+    return hashlib.sha256(source.encode()).digest(), list(dict.fromkeys(_imports(source)))
 
 
 def _imports(source: str) -> Iterator[str]:

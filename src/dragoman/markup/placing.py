@@ -1,10 +1,10 @@
 """Puts each tag back, once and well nested, on the words that its own words became."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from dragoman.markup.cells import Cells, Sentence
+from dragoman.markup.cells import Cell, Cells, Sentence
 from dragoman.markup.stripping import STAND_IN, Mark, Stripped
 from dragoman.text.markup import Content, Tag, has_words, joined, text_of
 from dragoman.text.protected import NAMELESS
@@ -17,12 +17,12 @@ _LOOKED_AT = 200  # characters of the source beside a lone tag, in which to find
 
 class Placed(NamedTuple):
     content: Content
-    emptied: list[Span]  # the words of the tags for which none were left
+    bereft: list[Span]  # the words of the tags that found none of their own
 
 
 def place(stripped: Stripped, sentences: Sequence[Sentence], target: Tokeniser) -> Placed:
     placer = _Placer(stripped, sentences, target)
-    return Placed(placer.fill(stripped.marks, Span(0, len(placer.text))), placer.emptied)
+    return Placed(placer.fill(stripped.marks, Span(0, len(placer.text))), placer.bereft)
 
 
 class _Placer:
@@ -30,7 +30,7 @@ class _Placer:
         marks = [own for mark in stripped.marks for own in mark.family()]
         edges = sorted({edge for mark in marks for edge in (mark.start, mark.end)})
         self._source, self._cells = stripped.text, Cells(stripped.text, sentences, edges, target)
-        self.text, self.emptied = self._cells.text, list[Span]()
+        self.text, self.bereft = self._cells.text, list[Span]()
         names = {mark.stand_in for mark in marks}
         self._stand_ins = {
             found[0]: Span(*found.span()) for found in STAND_IN.finditer(self.text) if found[0] in names
@@ -61,7 +61,7 @@ class _Placer:
         spans: dict[int, Span] = {}
         free = _Room(room)
         by_need = sorted(enumerate(marks), key=lambda own: (not own[1].tag.kept, own[1].end - own[1].start))
-        for find in (self._own_words, self._spare_word, self._own_space):
+        for find in (self._own_words, self._spare_word, self._neighbour, self._own_space):
             for number, mark in by_need:
                 if number not in spans and mark.start < mark.end and (span := find(mark, free)):
                     spans[number] = free.take(span)
@@ -95,12 +95,27 @@ class _Placer:
 
     def _spare_word(self, mark: Mark, free: "_Room") -> Span | None:
         """Words with no link, side by side in both texts, are likely to belong together."""
+        return next((cell.span for cell in self._free_words_beside(mark, free, 0) if not cell.linked), None)
+
+    def _neighbour(self, mark: Mark, free: "_Room") -> Span | None:
+        """A link must have something to click on. The longer neighbour is the likelier to be a compound."""
+        spans = (cell.span for cell in self._free_words_beside(mark, free, 1))
+        if span := max(spans, key=lambda span: span.end - span.start, default=None):
+            self._note_loss(mark)
+        return span
+
+    def _free_words_beside(self, mark: Mark, free: "_Room", step: int) -> Iterator[Cell]:
+        """Those between the translations of the words on its two sides, or with a step, those themselves."""
         if mark.tag.kept or not has_words(mark.tag.content):
-            return None
-        beside = {bisect_left(self._starts, self._beside(mark, left)) - (not left) for left in (True, False)}
-        cells = (self._cells.cells[number] for number in sorted(beside) if 0 <= number < len(self._starts))
-        spare = (cell.span for cell in cells if not cell.linked and free.has(cell.span))
-        return next((span for span in spare if span.of(self.text)[0].isalnum()), None)
+            return
+        after, before = (bisect_left(self._starts, self._beside(mark, left)) for left in (True, False))
+        for number in (after - step, before - 1 + step):
+            for cell in self._cells.cells[max(number, 0) : number + 1]:
+                if free.has(cell.span) and cell.span.of(self.text)[0].isalnum():
+                    yield cell
+
+    def _note_loss(self, mark: Mark) -> None:
+        self.bereft.append(Span(mark.start, mark.start + len(self._source[mark.start : mark.end].rstrip())))
 
     def _own_space(self, mark: Mark, free: "_Room") -> Span | None:
         """For a tag around white space: the space after the word before it, as far in as in the source."""
@@ -136,9 +151,7 @@ class _Placer:
         if not tag.kept and tag.content:
             tag = tag._replace(content=self.fill(mark.inner, span))
             if lone and has_words(mark.tag.content):
-                self.emptied.append(
-                    Span(mark.start, mark.start + len(self._source[mark.start : mark.end].rstrip()))
-                )
+                self._note_loss(mark)
         if not mark.spaced and not (lone and mark.stand_in):
             return [tag]
         return [tag, " "] if self.text[span.start - 1 : span.start] in ("", " ") else [" ", tag]

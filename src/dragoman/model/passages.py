@@ -60,7 +60,7 @@ def _rendered(
     passage: Passage, split: _Split, translations: Sequence[Translation], target: Tokeniser
 ) -> tuple[Rendering, list[Result]]:
     stripped, spans = split
-    content, emptied = place(
+    content, bereft = place(
         stripped,
         [Sentence(span, own.text, own.links) for span, own in zip(spans, translations, strict=True)],
         target,
@@ -72,7 +72,7 @@ def _rendered(
 
     results = []
     for span, own in zip(spans, translations, strict=True):
-        bare = (lost.of(stripped.text) for lost in emptied if span.start < lost.end <= span.end)
+        bare = (lost.of(stripped.text) for lost in bereft if span.start < lost.end <= span.end)
         flags = [Flag(kind, shown(detail)) for kind, detail in (*own.flags, *tag_flags(bare))]
         results.append(
             Result(passage.place, shown(span.of(stripped.text)), shown(own.text), flags, len(own.terms))

@@ -40,8 +40,8 @@ def length_flags(tokens: int, expected: float) -> Iterator[Flag]:
         yield Flag(LENGTH, f"{tokens} words and marks, where about {expected:.0f} are usual")
 
 
-def tag_flags(emptied: Iterable[str]) -> Iterator[Flag]:
-    return (Flag(TAG, f"no words are left for the tag on {text}") for text in emptied)
+def tag_flags(bereft: Iterable[str]) -> Iterator[Flag]:
+    return (Flag(TAG, f"the tag on {text} has no words of its own") for text in bereft)
 
 
 def _may_repeat(text: str) -> bool:

@@ -32,6 +32,7 @@ class Job(NamedTuple):
 class Translated(NamedTuple):
     data: bytes
     kept: int = 0  # passages that had a translation already
+    notes: Sequence[str] = ()  # what the user should know, such as text that had to stay as it was
 
 
 class Document:
