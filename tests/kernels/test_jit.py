@@ -40,8 +40,9 @@ def test_a_fingerprint_follows_imports(tmp_path, monkeypatch):
     monkeypatch.setattr(fingerprints, "_ROOT", tmp_path)
     prints = []
     for bottom, unrelated in ((1, 1), (1, 2), (2, 2)):
-        (package / "bottom.py").write_text(f"SIZE = {bottom}")
+        (package / "bottom.py").write_text(f"from dragoman.part import top\nSIZE = {bottom}")
         (package / "unrelated.py").write_text(f"SIZE = {unrelated}")
         fingerprints.fingerprint.cache_clear()
+        fingerprints._described.cache_clear()
         prints.append(fingerprints.fingerprint("dragoman.part.top"))
     assert prints[0] == prints[1] != prints[2]

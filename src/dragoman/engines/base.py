@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from dragoman.combination.verdict import Slot, Voice
+from dragoman.memory.matches import Context, Match
 from dragoman.text.checks import Flag
 from dragoman.text.segments import Link, Segment, Span
 from dragoman.text.terms import Term
@@ -17,6 +18,8 @@ class Request(NamedTuple):
     explain: bool = False  # whether to fill in links, features and the rest of how it came about
     others: Mapping[str, str] = {}  # the same text in other languages
     terms: Sequence[Term] = ()  # in the order of the text
+    context: Context = Context()
+    matches: Sequence[Match] = ()  # close ones from the memory, the best first
 
 
 class Phrase(NamedTuple):
@@ -41,6 +44,7 @@ class Translation(NamedTuple):
     notes: Sequence[str] = ()  # what the user should know, such as that a voter failed
     flags: Sequence[Flag] = ()  # what the checks found
     terms: Sequence[Term] = ()  # that the glossary has in the source
+    match: Match | None = None  # of the memory: the one that it is, or the closest that it drew on
 
 
 class Engine(Protocol):

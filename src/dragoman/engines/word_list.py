@@ -31,7 +31,14 @@ class WordList:
         for parts in self._legs:
             owners, words, *so_far = (column[found.chances >= _LEAST_PASSED_ON] for column in found)
             options = parts.tables[-1].look_up(Ragged.of_singles(words))
-            own = (np.exp(options.features[:, parts.scores.index(name)]) for name in _CHANCES)
+            options = options.take(
+                np.flatnonzero(options.words.lengths == 1)
+            )  # an imported table has phrases
+            own = (np.exp(options.features[:, _column(parts, name)]) for name in _CHANCES)
             chances = (before[options.starts] * now for before, now in zip(so_far, own, strict=True))
             found = Renderings(owners[options.starts], options.words.values, *chances)
         return found
+
+
+def _column(parts: Parts, name: str) -> int:
+    return parts.scores.index(name) if name in parts.scores else 0

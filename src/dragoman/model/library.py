@@ -11,6 +11,7 @@ from dragoman.engines.phrase.parts import Parts
 from dragoman.engines.phrase.reranking import Reranker
 from dragoman.engines.phrase.table import PhraseTable
 from dragoman.engines.phrase.tuples import TupleModel
+from dragoman.engines.word_list import WordList
 from dragoman.errors import DragomanError
 from dragoman.kernels.ragged import Ragged
 from dragoman.lm.automaton import LanguageModel
@@ -32,6 +33,7 @@ class Library:
         self.matrix, self._residence = Matrix(self.manifest), Residence(gigabytes)
         self._engines: dict[tuple[str, str, str, bool, str], PhraseEngine] = {}
         self._orthographies: dict[str, Orthography] = {}
+        self._word_lists: dict[tuple[str, str], WordList] = {}
 
     def engine(
         self, source: str, target: str, name: str | None = None, guess: bool = True, bridge: str = ""
@@ -59,6 +61,14 @@ class Library:
             )
         }
         return Resident(engine, [self.files[name] for name in sorted(names)], self._residence)
+
+    def word_list(self, source: str, target: str) -> WordList:
+        """By the pair's own engine, or else by its most promising way."""
+        if (source, target) not in self._word_lists:
+            legs = self.matrix.legs(source, target, self.matrix.voters(source, target)[0])
+            engines = (self.engine(leg.source, leg.target, bridge=leg.bridge) for leg in legs)
+            self._word_lists[source, target] = WordList([engine.parts for engine in engines])
+        return self._word_lists[source, target]
 
     @cached_property
     def glossary(self) -> Glossary:

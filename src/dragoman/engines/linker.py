@@ -1,0 +1,150 @@
+"""Word links for pairs that the model was not trained on: corrections, matches and outside translations."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from dragoman.align.words.grid import Grids, transposed
+from dragoman.align.words.hmm import BACK, BAND, forward_backward
+from dragoman.align.words.spelling import compare, spellings
+from dragoman.engines.word_list import WordList
+from dragoman.kernels.hashing import hash_rows
+from dragoman.kernels.jit import kernel
+from dragoman.kernels.ragged import Array, Ragged, group, row
+from dragoman.kernels.workers import chunks
+from dragoman.text.orthography import Orthography
+from dragoman.text.segments import Kind, Link, Segment, Span
+
+_JUMPS = np.append(1 / (1 + np.abs(np.arange(BAND) - BACK - 1)) ** 2.0, 0.006).astype(np.float32)
+_NONE, _UNLIKE, _STRANGE = 0.004, 0.0004, 0.01  # chances of a word: from none, from any, from a strange one
+_SAME_STEM, _SAME_SPELLING = 0.3, 0.5  # against the word itself
+_STEM_BYTES = 5
+_SURE = 0.45  # the least mean of the two directions' posteriors
+_CHUNK_CELLS, _MOST_CELLS = 1 << 18, 1 << 22
+
+
+class _Side(NamedTuple):
+    """By position."""
+
+    words: Ragged
+    kinds: Array
+    contents: Array
+    stems: Array
+    key_ids: Array
+    spellings: Array  # by key
+
+    @classmethod
+    def of(cls, segments: Sequence[Segment], orthography: Orthography) -> "_Side":
+        tokens = orthography.tokens(segments)
+        stems = _stems(Ragged.from_strings(tokens.keys))[tokens.key_ids]
+        words = orthography.encode(tokens)
+        return cls(words, tokens.kinds, tokens.contents(), stems, tokens.key_ids, spellings(tokens.keys))
+
+
+class Linker:
+    """An HMM in both directions, over the model's word list and the words' spelling. Threads may share it."""
+
+    def __init__(self, word_list: WordList) -> None:
+        self._word_list = word_list
+
+    def link(self, sources: Sequence[Segment], targets: Sequence[Segment]) -> list[Array]:
+        """For each pair, a row of source token and target token for each link. A huge pair has none."""
+        sizes = np.array(
+            [len(a.pieces) * len(b.pieces) for a, b in zip(sources, targets, strict=True)], np.int64
+        )
+        links, usable = (
+            [np.zeros((0, 2), np.int32)] * len(sizes),
+            np.flatnonzero((sizes > 0) & (sizes <= _MOST_CELLS)),
+        )
+        for run in chunks(sizes[usable], _CHUNK_CELLS):
+            rows = usable[run].tolist()
+            for number, own in zip(
+                rows, self._link([sources[n] for n in rows], [targets[n] for n in rows]), strict=True
+            ):
+                links[number] = own
+        return links
+
+    def _link(self, sources: Sequence[Segment], targets: Sequence[Segment]) -> list[Array]:
+        source, target = _Side.of(sources, self._word_list.source), _Side.of(targets, self._word_list.target)
+        widths = source.words.lengths
+        grids = Grids(source.words, target.words, np.append(0, np.cumsum(widths * target.words.lengths)))
+        cells = self._likeness(grids, source, target)
+        turned, nulls = (
+            transposed(grids, cells),
+            [np.full(len(s.kinds), _NONE, np.float32) for s in (target, source)],
+        )
+        backward = forward_backward(_JUMPS, grids.facing(1), turned, nulls[1]).cells
+        both = forward_backward(_JUMPS, grids, cells, nulls[0]).cells + transposed(grids.facing(1), backward)
+        found = np.flatnonzero(both > 2 * _SURE)
+        pairs = grids.offsets.searchsorted(found, "right") - 1
+        links = np.column_stack(np.divmod(found - grids.offsets[pairs], widths[pairs])[::-1]).astype(np.int32)
+        return np.split(links, found.searchsorted(grids.offsets[1:-1]))
+
+    def _likeness(self, grids: Grids, source: _Side, target: _Side) -> Array:
+        owners, words, chances, inverse = self._word_list.look_up(source.words.values)
+        listed = group(owners, len(source.kinds)).with_values(words)
+        here, there = np.empty((2, grids.offsets[-1]), np.int32)
+        _list_cells(grids, here, there)
+        cells = np.zeros(len(here), np.float32)
+        compare(source.spellings, target.spellings, source.key_ids[here], target.key_ids[there], cells)
+        _weigh(
+            source, target, listed, self._target_stems[words], np.sqrt(chances * inverse), here, there, cells
+        )
+        return cells
+
+    @cached_property
+    def _target_stems(self) -> Array:
+        return _stems(self._word_list.target.vocabulary.text)
+
+
+def spans_of(links: Array, source: Segment, target: Segment) -> list[Link]:
+    ours, theirs = ([Span(token.start, token.end) for token in side.tokens] for side in (source, target))
+    return [Link(ours[i], theirs[j]) for i, j in links.tolist()]
+
+
+def _stems(words: Ragged) -> Array:
+    """Setting one bit makes most letters small."""
+    starts = Ragged.gather(words.values, words.offsets[:-1], words.lengths.clip(max=_STEM_BYTES))
+    return hash_rows(starts.with_values(starts.values | np.uint8(32)))
+
+
+@kernel
+def _list_cells(grids: Grids, here: Array, there: Array) -> None:
+    cell = 0
+    for pair in range(len(grids.offsets) - 1):
+        for emitted in range(grids.emitted.offsets[pair], grids.emitted.offsets[pair + 1]):
+            for given in range(grids.given.offsets[pair], grids.given.offsets[pair + 1]):
+                here[cell], there[cell] = given, emitted
+                cell += 1
+
+
+@kernel
+def _weigh(
+    source: _Side,
+    target: _Side,
+    listed: Ragged,
+    stems: Array,
+    chances: Array,
+    here: Array,
+    there: Array,
+    cells: Array,
+) -> None:
+    """`cells` comes with how alike the two are spelt."""
+    for cell in range(len(cells)):
+        i, j = here[cell], there[cell]
+        kind, other, word = source.kinds[i], target.kinds[j], target.words.values[j]
+        if max(kind, other) >= Kind.NUMBER.value:
+            cells[cell] = (
+                1 if source.contents[i] == target.contents[j] else _UNLIKE * (1 + 3 * (kind == other))
+            )
+            continue
+        marks = (kind == Kind.MARK.value) + (other == Kind.MARK.value)
+        strange = (len(row(listed, i)) == 0) + (word == 0)
+        chance = _UNLIKE / 8 if marks == 1 else _STRANGE if strange == 2 else _UNLIKE * (1 + 3 * strange)
+        chance += _SAME_SPELLING * max(2 * cells[cell] - 1, 0) ** 2
+        for entry in range(listed.offsets[i], listed.offsets[i + 1]):
+            if stems[entry] == target.stems[j]:
+                chance += chances[entry] * (1 if listed.values[entry] == word else _SAME_STEM)
+        cells[cell] = chance
