@@ -1,6 +1,6 @@
 """Builds the engine for a route: one engine, a chain of two, or several of those voting."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ class Kinds(NamedTuple):
     names: tuple[str, ...] = (DEFAULT_ENGINE,)
     guess: bool = True
     pivot_texts: int = 1  # that a chain passes on
+    wrap: Callable[[Engine, str, str], Engine] | None = None  # a chain's leg, with its source and target
 
 
 def open_route(library: Library, source: str, target: str, route: Route, kinds: Kinds) -> Engine:
@@ -37,9 +38,13 @@ def open_route(library: Library, source: str, target: str, route: Route, kinds: 
 
 
 def _chain(library: Library, legs: Sequence[PairEntry], kind: str, kinds: Kinds) -> Engine:
-    first, *second = (library.engine(leg.source, leg.target, kind, kinds.guess, leg.bridge) for leg in legs)
-    return (
-        PivotEngine(first, library.tokeniser(legs[0].target), second[0], kinds.pivot_texts)
-        if second
-        else first
+    engines: list[Engine] = [
+        library.engine(leg.source, leg.target, kind, kinds.guess, leg.bridge) for leg in legs
+    ]
+    if len(legs) == 1:
+        return engines[0]
+    first, second = (
+        kinds.wrap(engine, leg.source, leg.target) if kinds.wrap else engine
+        for engine, leg in zip(engines, legs, strict=True)
     )
+    return PivotEngine(first, library.tokeniser(legs[0].target), second, kinds.pivot_texts)
