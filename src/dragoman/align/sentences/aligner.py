@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import accumulate, chain
 from typing import NamedTuple
 
+from dragoman.align.sentences.doubt import doubted
 from dragoman.align.sentences.hints import Translation as Translation
 from dragoman.align.sentences.hints import hints_of
 from dragoman.align.sentences.meaning import Embed, refine
@@ -62,7 +63,7 @@ def _align_joined(
         latest = refine(
             latest, (list(chain.from_iterable(sources)), list(chain.from_iterable(targets))), embed
         )
-    return with_moves(latest)
+    return with_moves(doubted(latest))
 
 
 def _by_document(pairs: list[Bitext], beads: list[Bead]) -> list[list[Bead]]:

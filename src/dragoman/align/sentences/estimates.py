@@ -15,7 +15,7 @@ _SHAPES = {
     (1, 4): 0.002, (3, 3): 0.001, (2, 4): 0.0005, (1, 5): 0.0005,
 }  # fmt: skip
 _SHAPE_WEIGHT = 200.0
-_GAP, _GAP_WEIGHT = 0.01, 100.0
+_GAP, _GAP_WEIGHT, _FORCED_GAPS = 0.01, 100.0, 8.0
 _SPREAD, _WIDEST_SPREAD = 1.5, 2.5
 _WEIGHT = 10.0
 _RATIO_LETTERS = 300.0  # of equal length, added to both sides
@@ -78,7 +78,6 @@ def _habits(
     pairs, weights = beads.take(beads.paired), chances[beads.paired]
     openings = source.openings[pairs.sources], target.openings[pairs.targets]
     endings = source.endings[pairs.source_ends - 1], target.endings[pairs.target_ends - 1]
-    gaps = np.array([np.diff(side.lone, prepend=0).clip(0).sum() for side in seen])
     return Habits(
         source,
         target,
@@ -86,9 +85,18 @@ def _habits(
         _agreement(*openings, weights, len(Opening)),
         _agreement(*endings, weights, 2 * len(Ending)),
         float(spread),
-        np.log((gaps + _GAP * _GAP_WEIGHT) / (gaps + weights.sum() + _GAP_WEIGHT)),
+        _gap_opens(seen, weights.sum()),
         gap_goes_on,
     )
+
+
+def _gap_opens(seen: list[_Seen], pairs: float) -> Array:
+    """A side that is far longer than the other must have gaps."""
+    sizes = np.array([len(side.lone) for side in seen])
+    gaps = np.array([np.diff(side.lone, prepend=0).clip(0).sum() for side in seen])
+    gaps = gaps + _FORCED_GAPS * (1 - 1.5 * sizes[::-1] / sizes).clip(0)
+    weight = min(_GAP_WEIGHT, _WEIGHT * sizes.min())
+    return np.log((gaps + _GAP * weight) / (gaps + pairs + weight))
 
 
 def _seen(side: Side, starts: Array, ends: Array, chances: Array, paired: Array) -> _Seen:

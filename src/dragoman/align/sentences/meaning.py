@@ -15,8 +15,9 @@ Embed = Callable[[Sequence[str], Workers], Array]  # gives a vector of length 1 
 _BEAM = 14.0
 _WORD_TRUST = 0.45  # the vectors tell much the same again
 _NEARNESS = 3.2  # log odds for each unit in the logarithm of the distance between two vectors
-_MERGE = 2.0  # for each sentence beyond two, since longer texts lie nearer whatever they say
-_NEAREST = 0.02
+_MERGE = 1.5  # for each sentence beyond two, since longer texts lie nearer whatever they say
+_PAIR = 1.0  # for a bead that lies as near as most
+_NEAREST, _FARTHEST_USUAL = 0.02, 0.5  # distances: one less the cosine
 _BLOCK = 20_000  # beads whose vectors are held at once
 
 
@@ -32,9 +33,10 @@ def refine(latest: Round, texts: tuple[Sequence[str], Sequence[str]], embed: Emb
     judge.workers.progress.expect(len(blocks))
     cosines = np.concatenate([_cosines(block, texts, embed, judge.workers) for block in blocks])
     distances = np.log((1 - cosines).clip(_NEAREST))
-    distances -= np.average(distances, weights=chances)  # models and languages differ in scale
+    # Models and languages differ in scale.
+    distances -= min(np.average(distances, weights=chances), np.log(_FARTHEST_USUAL))
     merged = np.add(*beads.shapes)[paired] - 2
-    scores[paired] = _WORD_TRUST * scores[paired] - _NEARNESS * distances - _MERGE * merged
+    scores[paired] = _WORD_TRUST * scores[paired] - _NEARNESS * distances - _MERGE * merged + _PAIR
     return decide(judge, beads, scores)
 
 

@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from dragoman.align.sentences.crossing import Crossings, jump_cost
+from dragoman.align.sentences.doubt import chance_of
 from dragoman.align.sentences.habits import Habits
 from dragoman.align.sentences.rounds import Round
 from dragoman.align.sentences.spans import Spans
@@ -23,7 +24,7 @@ def with_moves(latest: Round) -> list[Bead]:
     crossings = Crossings(latest.judge, latest.path)
     spans = crossings.propose()
     scores = latest.judge.scores(spans)
-    proposed, moved = _beads(spans, _chance(scores)), []
+    proposed, moved = _beads(spans, chance_of(scores)), []
     cost = _jump_costs(spans, crossings.owners)
     before = np.append(0, np.cumsum(latest.path.paired))
     for members, broken in _tangles(proposed, crossings.owners):
@@ -32,7 +33,7 @@ def with_moves(latest: Round) -> list[Bead]:
             continue  # a path could have had these, and did better
         paired = [path[number] for number in broken if path[number].source and path[number].target]
         gain = scores[members].sum() - crossings.scores[broken].sum() - cost[members].sum()
-        chance = float(_chance(gain + _stranding(paired, beads, latest.judge.habits)))
+        chance = float(chance_of(gain + _stranding(paired, beads, latest.judge.habits)))
         if chance > 0.5:
             moved += [bead._replace(confidence=bead.confidence * chance) for bead in beads]
         for number in broken:
@@ -47,14 +48,11 @@ def _beads(spans: Spans, confidence: Array) -> list[Bead]:
     return list(map(Bead, sources, targets, confidence.tolist()))
 
 
-def _chance(log_odds: Array) -> Array:
-    return (1 + np.tanh(log_odds / 2)) / 2
-
-
 def _tangles(proposed: list[Bead], owners: list[Array]) -> Iterator[tuple[list[int], list[int]]]:
     """The groups of proposed beads that are tied by the path's beads that they break; and those."""
     breaks = [
-        {int(side[at]) for side, run in zip(owners, bead, strict=False) for at in run} for bead in proposed
+        {int(side[at]) for side, run in zip(owners, (bead.source, bead.target), strict=True) for at in run}
+        for bead in proposed
     ]
     breakers = defaultdict(list)
     for member, numbers in enumerate(breaks):

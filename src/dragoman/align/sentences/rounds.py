@@ -21,10 +21,10 @@ from dragoman.kernels.workers import Workers
 
 _OTHER_STARTS = (Start(0.85), Start(1.18), Start(1.0, -0.35), Start(1.0, -1.5))
 _SMALL = 1_000_000  # pairs of sentences
-_CLEAREST = 3.0
-_GOOD = 0.85
+_GOOD = 0.85  # a coverage that needs no other start
 _MOST_ROUNDS = 8
 _SETTLED = 0.03  # a round that changes less than this share of the path is the last
+_CLEAREST = 3.0  # in log odds
 _BEAM = 12.0  # in log odds
 _ROUGH_TRUST, _TRUST = 0.5, 0.6  # words are not independent, so their evidence is overstated
 _SURE = 0.4  # enough for a bead to be learnt from
@@ -114,4 +114,4 @@ def _align(judge: Judge, earlier_path: Spans | None) -> Round:
 def _change(earlier: Spans, later: Spans) -> float:
     """The share of paired beads that end elsewhere."""
     ends = [pair_keys(path.source_ends, path.target_ends)[path.paired] for path in (earlier, later)]
-    return len(np.setxor1d(*ends, assume_unique=True)) / max(len(ends[1]), 1)
+    return len(np.setxor1d(ends[0], ends[1], assume_unique=True)) / max(len(ends[1]), 1)

@@ -44,7 +44,8 @@ def plausible_beads(
         count = _backward(search, before, np.full_like(before, -np.inf), before[-1, _ANY] - beam, found)
         if count <= room:
             return Spans(*found[:count][::-1].T.copy())
-        beam, room = max(beam * 0.7, 1.0), room * 5 // 4  # in monotonous text, too many paths are alike
+        # In monotonous or unrelated texts, too many paths are alike.
+        beam, room = (beam / 2, room) if beam > 1 else (beam, 4 * room)
 
 
 @inline
@@ -126,10 +127,12 @@ def _arrive(search: _Search, before: Array, leaders: Array, row: int, sources: i
 
 @kernel
 def _backward(search: _Search, before: Array, after: Array, least: float, found: Array) -> int:
-    """Follows only the beads that it keeps. Returns their number, which may exceed the room."""
+    """Follows only the beads that it keeps. Returns their number, or more than there is room for."""
     habits, count = search.habits, 0
     after[-1, _ANY] = 0.0
     for row in range(len(search.lows) - 1, -1, -1):
+        if count > len(found):
+            break
         for column in range(search.highs[row], search.lows[row] - 1, -1):
             cell = search.origins[row] + column
             for state in range(_SOURCE_GAP, _TARGET_GAP + 1):
