@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from dragoman.cli import aligning, combining, corpus, lexicon, lm, models, scoring, translating
+from dragoman.cli import aligning, combining, corpus, learning, lexicon, lm, models, scoring, translating
 from dragoman.errors import DragomanError
 
 app = typer.Typer(
@@ -22,6 +22,9 @@ app.command()(models.train)
 app.command()(translating.translate)
 app.command()(models.tune)
 app.command()(models.info)
+app.command()(learning.learn)
+app.command()(learning.forget)
+app.command()(learning.corrections)
 app.command()(combining.combine)
 app.command()(scoring.score)
 importers = typer.Typer(

@@ -25,7 +25,7 @@ def writing(output: Path, inputs: Iterable[Path | None]) -> Iterator[BinaryIO]:
 
 def files_of(model: Path) -> list[Path]:
     """Those that no output may replace."""
-    return [*model.glob("model.json"), *model.glob("stages/*")]
+    return [*model.glob("model.json"), *model.glob("*.sqlite"), *model.glob("stages/*")]
 
 
 def picture_format(output: Path) -> str:

@@ -17,6 +17,14 @@ class Column(NamedTuple):
     def take(self, rows: Array) -> "Column":
         return Column(self.units[rows], self.texts.take(rows))
 
+    def texts_of(self, units: Array) -> list[str]:
+        """Empty for a unit that it lacks."""
+        if not len(self.units):
+            return [""] * len(units)
+        rows = self.units.searchsorted(units.astype(self.units.dtype)).clip(max=len(self.units) - 1)
+        lengths = (self.texts.offsets[rows + 1] - self.texts.offsets[rows]) * (self.units[rows] == units)
+        return Ragged.gather(self.texts.values, self.texts.offsets[rows], lengths).strings()
+
     def shared_rows(self, other: "Column") -> tuple[Array, Array]:
         """The rows of each column for the units that both have."""
         _, ours, theirs = np.intersect1d(self.units, other.units, assume_unique=True, return_indices=True)

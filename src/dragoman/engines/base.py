@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from dragoman.combination.verdict import Slot, Voice
+from dragoman.engines.hints import Hints
 from dragoman.memory.matches import Context, Match
 from dragoman.text.checks import Flag
 from dragoman.text.segments import Link, Segment, Span
@@ -20,6 +21,7 @@ class Request(NamedTuple):
     terms: Sequence[Term] = ()  # in the order of the text
     context: Context = Context()
     matches: Sequence[Match] = ()  # close ones from the memory, the best first
+    hints: Sequence[Hints] = ()
 
 
 class Phrase(NamedTuple):

@@ -99,4 +99,6 @@ def _turned(request: Request, tokeniser: Tokeniser) -> Request:
     terms = moved(known, [term.elsewhere[tokeniser.language] for term in known], text)
     # A source in which the terms cannot be found could not honour them, so it abstains.
     segment = tokeniser.segment(text if len(terms) == len(request.terms) else "")
-    return request._replace(segment=segment, source=tokeniser.language, others=others, terms=terms)
+    return request._replace(
+        segment=segment, source=tokeniser.language, others=others, terms=terms, matches=(), hints=()
+    )

@@ -21,9 +21,7 @@ class PivotEngine:
     def translate(self, requests: Sequence[Request]) -> list[list[Translation]]:
         halfway = self._halfway(requests)
         onward = [
-            request._replace(
-                segment=self._pivot.segment(middle.text), source=self._pivot.language, terms=middle.terms
-            )
+            self._onward(request, middle)
             for request, listed in zip(requests, halfway, strict=True)
             for middle in listed
         ]
@@ -32,6 +30,20 @@ class PivotEngine:
             self._merged(request, listed, list(islice(finished, len(listed))))[: request.n_best]
             for request, listed in zip(requests, halfway, strict=True)
         ]
+
+    def _onward(self, request: Request, middle: Translation) -> Request:
+        segment = self._pivot.segment(middle.text)
+        hints = (own.carried_over(request.segment, segment, middle.links) for own in request.hints)
+        kept = [own for own in hints if len(own.phrases)]
+        return Request(
+            segment,
+            self._pivot.language,
+            request.target,
+            request.n_best,
+            request.explain,
+            terms=middle.terms,
+            hints=kept,
+        )
 
     def _halfway(self, requests: Sequence[Request]) -> list[list[Translation]]:
         """Each with the request's terms, at their places in it."""

@@ -14,6 +14,8 @@ class LanguageEntry(NamedTuple):
     lms: str  # a file with language models by name; "" for a language that is only a source
     words: int
     pretokenised: bool
+    variants: Sequence[str] = ()  # the memory's columns that it is read from
+    shelf: str = ""  # a file of `Shelf`: the index of those
 
 
 class EngineEntry(NamedTuple):
@@ -95,7 +97,9 @@ class Manifest(NamedTuple):
         return Manifest(languages, direct, self.memory, [], self.dev, bridges=bridges)
 
     def files(self) -> set[str]:
-        of_languages = (file for entry in self.languages.values() for file in (entry.text, entry.lms))
+        of_languages = (
+            file for entry in self.languages.values() for file in (entry.text, entry.lms, entry.shelf)
+        )
         of_pairs = (file for pair in (*self.pairs, *self.bridges) for file in (pair.alignment, *pair.files()))
         of_joins = (entry.file for entries in (self.routes, self.multi_source) for entry in entries)
         return {self.memory, self.dev, self.cut, self.glossary, *of_languages, *of_pairs, *of_joins} - {""}

@@ -12,10 +12,12 @@ from dragoman.engines.phrase.engine import PhraseEngine
 from dragoman.errors import DragomanError
 from dragoman.formats.files import AnyPath
 from dragoman.kernels.workers import Workers
+from dragoman.model.correcting import Correcting, strings
 from dragoman.model.facts import describe
 from dragoman.model.folder import open_generation
 from dragoman.model.glossary import Glossary, Terms, load_glossary
 from dragoman.model.library import Library
+from dragoman.model.memories import Memories
 from dragoman.model.residence import DEFAULT_MEMORY
 from dragoman.model.routes import AUTO
 from dragoman.model.translator import LONGEST_SEGMENT, TOO_LONG, Asked, Translator, Way
@@ -46,13 +48,14 @@ class _Options(TypedDict, total=False):
     progress: Progress | None
 
 
-class Model:
+class Model(Correcting):
     """Its arrays are mapped, not read, so opening takes no time. Threads may share it."""
 
     def __init__(self, path: AnyPath, memory: float = DEFAULT_MEMORY) -> None:
         self.path = Path(path)
         self._library = Library(self.path, open_generation(self.path), memory)
-        self._translator = lru_cache(_KEPT_OPEN)(partial(Translator, self._library))
+        self._memories = Memories(self._library)
+        self._translator = lru_cache(_KEPT_OPEN)(partial(Translator, self._library, self._memories))
 
     @property
     def pairs(self) -> list[tuple[str, str]]:
@@ -82,7 +85,7 @@ class Model:
         _require_known(options.keys(), "translate")
         if isinstance(texts, str):
             return self.translate([texts], source, target, **options)[0]
-        split = [text.split("\n") for text in _strings(texts)]
+        split = [text.split("\n") for text in strings(texts)]
         options["check"] = False  # no one would see the flags
         also = _parallel(options.get("also"), len(split))
         options["also"] = {tag: list(_lines_like(own, split)) for tag, own in also.items()}
@@ -129,7 +132,7 @@ class Model:
             raise DragomanError(
                 f"the number of pivot texts must be from 1 to {_MOST_PIVOT_TEXTS}, not {pivot_texts}"
             )
-        workers, lines, matrix = Workers(threads, progress), _strings(texts), self._library.matrix
+        workers, lines, matrix = Workers(threads, progress), strings(texts), self._library.matrix
         source, target = matrix.pair(source, target)
         others = {matrix.pair(tag, target)[0]: own for tag, own in _parallel(also, len(lines)).items()}
         if source in others or len(others) < len(also or ()):
@@ -226,16 +229,8 @@ def _require_known(given: Iterable[str], method: str, *barred: str) -> None:
         )
 
 
-def _strings(texts: Iterable[str]) -> list[str]:
-    lines = [texts] if isinstance(texts, str) else list(texts)
-    for number, line in enumerate(lines):
-        if not isinstance(line, str):
-            raise DragomanError(f"text {number} is {type(line).__name__}, not a string")
-    return lines
-
-
 def _parallel(also: Mapping[str, str | Iterable[str]] | None, count: int) -> dict[str, list[str]]:
-    texts = {language: _strings(lines) for language, lines in (also or {}).items()}
+    texts = {language: strings(lines) for language, lines in (also or {}).items()}
     for language, lines in texts.items():
         if len(lines) != count:
             raise DragomanError(

@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from dragoman.corpus.columns import Column
+from dragoman.corpus.untagging import without_tags
 from dragoman.corpus.usable import faults
 from dragoman.kernels.hashing import hash_rows
 from dragoman.kernels.ragged import Array, Ragged
 from dragoman.kernels.workers import Workers
-from dragoman.markup.stripping import untagged
 from dragoman.memory.store import Memory
-from dragoman.model import stages
+from dragoman.model import indexing, stages
 from dragoman.model.cut import Cut
 from dragoman.model.effort import Effort
 from dragoman.model.folder import Draft, Generation
@@ -41,7 +41,7 @@ class Corpus(NamedTuple):
     def columns(self, draft: Draft, tag: str) -> Columns:
         def column(file: str) -> Column:
             memory = draft.read(file, Memory)
-            return _untagged(memory.column(variants_of(memory, tag, self.languages)))
+            return without_tags(memory.column(variants_of(memory, tag, self.languages)))
 
         whole = column(self.memory)
         if not self.cut:
@@ -79,7 +79,17 @@ def train_language(
         lms = draft.stage(
             title, [text.file, classes], stages.language_models, text.value, classes, workers
         ).file
-    return LanguageEntry(text.file, lms, text.value.orthography.vocabulary.size, False)
+    tags = variants_of(memory, tag, corpus.languages)
+    shelf = draft.stage(
+        f"Indexing {tag}",
+        [corpus.memory, tags, text.file],
+        indexing.shelf,
+        memory,
+        tags,
+        columns.training.units,
+        text.value,
+    )
+    return LanguageEntry(text.file, lms, text.value.orthography.vocabulary.size, False, tags, shelf.file)
 
 
 def train_couple(
@@ -130,17 +140,6 @@ def train_bridge(
     lines = draft.read(manifest.dev, HeldOut).lines(pair[:1], wish.target)
     dev = _dev_segments(list(map(library.tokeniser, pair)), list(lines.values()), workers.progress)
     return bridge(*wish, library, dev, effort, draft, workers)
-
-
-def _untagged(column: Column) -> Column:
-    """Engines are asked without inline tags, so they learn without them."""
-    texts = column.texts
-    rows = np.unique(texts.offsets.searchsorted(np.flatnonzero(texts.values == ord("<")), "right") - 1)
-    if not len(rows):
-        return column
-    bare, order = Ragged.from_strings(map(untagged, texts.take(rows).strings())), np.arange(texts.rows)
-    order[rows] = texts.rows + np.arange(len(rows))
-    return Column(column.units, Ragged.concatenate([texts, bare]).take(order))
 
 
 def _audition(tag: str, corpora: Array, columns: Columns, progress: Progress) -> stages.Audition | None:

@@ -9,11 +9,12 @@ from dragoman.errors import DragomanError, require_choice
 from dragoman.formats.files import AnyPath
 from dragoman.kernels.fingerprint import fingerprint
 from dragoman.kernels.ragged import Ragged
+from dragoman.memory.corrections import Store, without_forgotten
 from dragoman.memory.store import Memory
 from dragoman.model import stages
 from dragoman.model.cut import Cut, cut
 from dragoman.model.effort import EFFORTS, Effort
-from dragoman.model.folder import Draft, Stored, read_manifest
+from dragoman.model.folder import Draft, Stored, digest, read_manifest
 from dragoman.model.glossary import PackedGlossary, Terms, load_glossary
 from dragoman.model.held_out import held_out
 from dragoman.model.join_plan import tune_what_is_cheap
@@ -69,7 +70,7 @@ def train(
     source, dev_source = (open_source(files, asked, heard, threads=threads) for files in (inputs, dev or ()))
     with working_on(Path(output), threads, progress, cluster) as tasks:
         draft, earlier = tasks.draft, _earlier_manifest(Path(output))
-        memory = _read(draft, "Reading", source, asked)
+        memory = _read(draft, "Reading", _remembered(source, Path(output), heard), asked)
         wishes = Wishes.of(
             memory.value,
             named,
@@ -133,6 +134,15 @@ def _earlier_manifest(folder: Path) -> Manifest:
     with suppress(DragomanError):  # there is none, or it is damaged
         return read_manifest(folder)
     return Manifest({}, [], "", [])
+
+
+def _remembered(source: Source, folder: Path, progress: Progress) -> Source:
+    """Without what `forget` has taken out, although the files still have it."""
+    if not (forgotten := Store(folder).changes().forgotten):
+        return source
+    progress.note(f"leaving out {len(forgotten):,} forgotten segment(s)")
+    fingerprints = [*source.fingerprints, {"forgotten": digest([own[:4] for own in forgotten])}]
+    return Source(without_forgotten(source.units, forgotten), fingerprints)
 
 
 def _read(draft: Draft, title: str, source: Source, pairs: list[str]) -> Stored[Memory]:

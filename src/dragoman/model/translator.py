@@ -1,7 +1,7 @@
 """One way to translate with a model, opened: its engine, and running that here or on a cluster."""
 
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache, partial
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -17,6 +17,7 @@ from dragoman.model.glossary import Glossary
 from dragoman.model.layers import Layers
 from dragoman.model.library import Library
 from dragoman.model.manifest import DEFAULT_ENGINE
+from dragoman.model.memories import Memories
 from dragoman.model.routes import DIRECT, Route, is_auto
 from dragoman.model.routing import Kinds, open_route
 from dragoman.progress import Progress
@@ -51,9 +52,14 @@ class Asked(NamedTuple):
 
 
 class Translator:
-    def __init__(self, library: Library, way: Way) -> None:
+    def __init__(self, library: Library, memories: Memories, way: Way) -> None:
         self._library, self._way = library, way
-        self._layers = Layers(library, way.sources, way.target, *_open(library, way))
+        # Whoever names an engine wants to hear it, and not the training text.
+        recalling = partial(memories.recalling, trained=not way.engines)
+        engine, route = _open(library, way, recalling)
+        self._layers = Layers(
+            library, way.sources, way.target, recalling(engine, way.sources[0], way.target), route
+        )
 
     def translate(self, rows: Sequence[Row], asked: Asked, workers: Workers) -> Iterator[list[Translation]]:
         (source, *others), target = self._way.sources, self._way.target
@@ -91,9 +97,9 @@ class Translator:
             yield from chain.from_iterable(cluster.map(_translate_shard, shards, __name__))
 
 
-def _open(library: Library, way: Way) -> tuple[Engine, Route]:
+def _open(library: Library, way: Way, wrap: Callable[[Engine, str, str], Engine]) -> tuple[Engine, Route]:
     """With the route from the first source."""
-    kinds = Kinds(tuple(dict.fromkeys(way.engines)) or (DEFAULT_ENGINE,), way.guess, way.pivot_texts)
+    kinds = Kinds(tuple(dict.fromkeys(way.engines)) or (DEFAULT_ENGINE,), way.guess, way.pivot_texts, wrap)
     alone = len(way.sources) == 1
 
     def route_from(source: str) -> Route:
@@ -131,4 +137,4 @@ def _on_worker(path: Path, generation: str, gigabytes: float, way: Way) -> Trans
         raise DragomanError(
             "a worker has another model under this path; share it, and do not retrain meanwhile", path
         )
-    return Translator(library, way)
+    return Translator(library, Memories(library), way)

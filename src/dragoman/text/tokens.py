@@ -65,8 +65,13 @@ class Tokens(NamedTuple):
         carried = np.flatnonzero(self.kinds >= Kind.NUMBER)
         pieces, inverse = np.unique(self.piece_ids.values[carried], return_inverse=True)
         contents = np.zeros(len(self.key_ids), np.uint32)
-        contents[carried] = np.array([_content(self.texts[piece]) for piece in pieces], np.uint32)[inverse]
+        contents[carried] = np.array([content_of(self.texts[piece]) for piece in pieces], np.uint32)[inverse]
         return contents
+
+
+def count_as_words(kinds: Array) -> Array:
+    """Numbers and placeholders do; punctuation and tags do not."""
+    return (kinds != Kind.MARK) & (kinds != Kind.TAG)
 
 
 def _number_pieces(segments: Iterable[Segment]) -> tuple[list[str], Ragged]:
@@ -96,7 +101,7 @@ def _describe(token: str) -> tuple[str, Kind]:
     return _VARIANTS.get(token, token), kind
 
 
-def _content(token: str) -> int:
+def content_of(token: str) -> int:
     key, kind = _describe(token)
     meaning = key + "".join(filter(str.isdigit, token)) if kind == Kind.NUMBER else token
     return zlib.crc32(meaning.encode(errors="surrogatepass")) or 1

@@ -33,21 +33,11 @@ class Given(NamedTuple):
     verbatim: bool  # whether it takes no capital from its sentence
 
 
-def given_words(tokens: Tokens, verbatim: Sequence[bool]) -> list[list[Given]]:
-    """For each segment."""
-    rows = zip(
-        tokens.piece_ids.lists(), tokens.piece_ids.with_values(tokens.key_ids).lists(), verbatim, strict=True
-    )
-
-    def word(piece: int, key: int, first: bool, fixed: bool) -> Given:
-        text, kind = tokens.texts[piece], int(tokens.key_kinds[key])
-        gap = None if first else tokens.pieces[piece].removesuffix(text)
-        return Given(text, symbol_of(tokens.keys[key], kind), kind, gap, fixed or kind >= _NUMBER)
-
-    return [
-        [word(*own, not at, fixed) for at, own in enumerate(zip(pieces, keys, strict=True))]
-        for pieces, keys, fixed in rows
-    ]
+def given_word(tokens: Tokens, position: int, first: bool, verbatim: bool) -> Given:
+    piece, key = tokens.piece_ids.values[position], tokens.key_ids[position]
+    text, kind = tokens.texts[piece], int(tokens.key_kinds[key])
+    gap = None if first else tokens.pieces[piece].removesuffix(text)
+    return Given(text, symbol_of(tokens.keys[key], kind), kind, gap, verbatim or kind >= _NUMBER)
 
 
 class Drafts(NamedTuple):

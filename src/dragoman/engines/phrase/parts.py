@@ -19,6 +19,8 @@ from dragoman.text.orthography import Orthography
 from dragoman.text.tokens import Tokens
 from dragoman.text.walls import walls
 
+HINTED = "memory"
+
 
 class Guide(Protocol):
     """What else is known of one batch's sentences. `sentences` has that of each option."""
@@ -48,13 +50,14 @@ class Parts(NamedTuple):
     guesser: Guesser | None = None
     minimal: bool = False  # whether to leave out the phrases that are made of smaller ones
     guide: Guide | None = None
+    hinted: bool = False  # whether options have a bonus from the memory
 
     @property
     def lms(self) -> LanguageModels:
-        return tuple(self._named_lms.values())
+        return tuple(self.named_lms.values())
 
     @property
-    def _named_lms(self) -> dict[str, LanguageModel]:
+    def named_lms(self) -> dict[str, LanguageModel]:
         tuples = {TUPLE_MODEL: self.tuple_model.lm} if self.tuple_model else {}
         return {**self.language_models, **tuples, **(self.guide.language_models if self.guide else {})}
 
@@ -62,12 +65,12 @@ class Parts(NamedTuple):
     def features(self) -> list[str]:
         """In the order of the search's vectors."""
         guided = self.guide.scores if self.guide else ()
-        return [*self._option_features, *guided, *SEARCH_FEATURES, *self._named_lms]
+        return [*self._option_features, *guided, *SEARCH_FEATURES, *self.named_lms]
 
     @property
     def _option_features(self) -> list[str]:
         guesses = ("guessed",) if self.guesser else ()
-        return [*self.scores, "words", "phrases", "unknown", *guesses]
+        return [*self.scores, "words", "phrases", "unknown", *guesses, *[HINTED] * self.hinted]
 
     def batch(self, tokens: Tokens) -> Batch:
         """The options of segments that are not empty."""
@@ -94,14 +97,14 @@ class Parts(NamedTuple):
             options = table.look_up(Ragged.of_singles(words.values[lacking]) if found else words)
             if self.minimal:
                 options = options.take(np.flatnonzero(are_minimal(options)))
-            found.append(self._counted(options._replace(starts=lacking[options.starts])))
+            found.append(self.counted(options._replace(starts=lacking[options.starts])))
             lacking = np.delete(lacking, options.starts[options.lengths == 1])
         if self.guesser:
             found.append(
-                self._counted(self.guesser.options(tokens, words.values, lacking, self.tables[0]), guessed=1)
+                self.counted(self.guesser.options(tokens, words.values, lacking, self.tables[0]), guessed=1)
             )
             lacking = np.setdiff1d(lacking, found[-1].starts)
-        found.append(self._counted(self._copies(tokens, lacking), unknown=1))
+        found.append(self.counted(self._copies(tokens, lacking), unknown=1))
         return Options.concatenate(found)
 
     def _copies(self, tokens: Tokens, positions: Array) -> Options:
@@ -111,7 +114,7 @@ class Parts(NamedTuple):
         ones = np.ones(len(positions), np.int64)
         return Options(positions, ones, Ragged.of_singles(words), ones.view(np.uint64), scores, reordering)
 
-    def _counted(self, options: Options, **own: Array | float) -> Options:
+    def counted(self, options: Options, **own: Array | float) -> Options:
         """Adds the features that follow the table's scores. Those not given are 0."""
         names = self._option_features
         features = np.zeros((len(options.starts), len(names)), np.float32)

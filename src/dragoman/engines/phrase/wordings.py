@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dragoman.engines.base import Request
+from dragoman.engines.phrase.parts import HINTED
 from dragoman.kernels.ragged import Array, Ragged
 from dragoman.search.options import LINKED_WORDS, Options
 from dragoman.text.languages import compounds_freely
@@ -15,7 +16,7 @@ from dragoman.text.orthography import Orthography
 from dragoman.text.segments import Kind
 from dragoman.text.terms import Term
 from dragoman.text.vocabulary import UNKNOWN
-from dragoman.text.writing import Given, given_words
+from dragoman.text.writing import Given, given_word
 
 _SHORTEST_HEAD = 4  # letters
 _OFTEN = 4  # a phrase pair needs more occurrences to inflect a term
@@ -34,10 +35,15 @@ class Wording(NamedTuple):
             usual = target.casing.usual[target.casing.lower.ids(map(str.lower, tokens.keys))]
             words = np.where(target.casing.seen_inside[words], words, usual)
         rows = tokens.piece_ids.with_values(words[tokens.key_ids]).lists()
-        return list(map(cls, rows, given_words(tokens, [verbatim for _, verbatim in texts])))
+        return [
+            cls(own, [given_word(tokens, start + at, not at, verbatim) for at in range(len(own))])
+            for own, start, (_, verbatim) in zip(rows, tokens.offsets.tolist(), texts, strict=False)
+        ]
 
 
-class Imposed(NamedTuple):
+class Spelt(NamedTuple):
+    """Options, some of whose words are written as given."""
+
     options: Options
     given: dict[int, dict[int, Given]]  # by option, then by its word
 
@@ -55,12 +61,12 @@ class Imposed(NamedTuple):
 
 
 def impose(
-    options: Options,
+    spelt: Spelt,
     requests: Sequence[Request],
     offsets: Array,
     target: Orthography,
     features: Sequence[str],
-) -> Imposed:
+) -> Spelt:
     """Leaves for each term its own option, and the phrases that hold it whole and have its wording."""
     terms = [
         (term, range(offset + at.start, offset + at.stop))
@@ -68,9 +74,10 @@ def impose(
         for term, at in _located(request)
     ]
     if not terms:
-        return Imposed(options, {})
+        return spelt
+    options = spelt.options
     texts = [(form, term.verbatim) for term, _ in terms for form in (term.wording, *term.variants)]
-    wordings, chooser = iter(Wording.of(texts, target)), _Chooser(options, features)
+    wordings, chooser = iter(Wording.of(texts, target)), _Chooser(spelt, features)
     own = [
         chooser.require(at, list(islice(wordings, 1 + len(term.variants))), term.inflected)
         for term, at in terms
@@ -80,7 +87,7 @@ def impose(
         int(kept.searchsorted(old)): words for old, words in chooser.given.items() if chooser.allowed[old]
     }
     given |= {len(kept) + new: dict(enumerate(entry.wording.given)) for new, entry in enumerate(added)}
-    return Imposed(
+    return Spelt(
         Options.concatenate([options.take(kept), _options_of(added, options, target, features)]), given
     )
 
@@ -104,7 +111,8 @@ class _Added(NamedTuple):
 
 
 class _Chooser:
-    def __init__(self, options: Options, features: Sequence[str]) -> None:
+    def __init__(self, spelt: Spelt, features: Sequence[str]) -> None:
+        options = spelt.options
         self._recurs = (
             options.features[:, features.index("rarity") if "rarity" in features else 0] > -1 / _OFTEN
         )
@@ -112,7 +120,7 @@ class _Chooser:
         self._order = np.argsort(options.starts, kind="stable")
         self._starts = options.starts[self._order]
         self.allowed = np.ones(len(options.starts), np.bool_)
-        self.given: dict[int, dict[int, Given]] = {}
+        self.given = spelt.given.copy()
 
     def require(self, at: range, wordings: list[Wording], any_form: bool) -> _Added | None:
         """Returns the option to add, unless the table has it."""
@@ -156,7 +164,7 @@ def _options_of(
     words = Ragged.from_rows(
         [_as_heard(entry.wording, own, target) for entry, own in zip(added, like.words.lists(), strict=True)]
     )
-    for name, values in {"words": words.lengths, "unknown": 0, "guessed": 0}.items():
+    for name, values in {"words": words.lengths, "unknown": 0, "guessed": 0, HINTED: 0}.items():
         if name in features:
             like.features[:, features.index(name)] = values
     links = [

@@ -23,8 +23,9 @@ class Crossing:
 
     def request(self, n_best: int) -> Request:
         """For the first engine."""
-        explain = self._request.explain or not all(self._wordings)
-        return self._request._replace(target=self._pivot, n_best=n_best, terms=self._bound(), explain=explain)
+        request = self._request
+        explain = request.explain or bool(request.hints) or not all(self._wordings)
+        return Request(request.segment, request.source, self._pivot, n_best, explain, terms=self._bound())
 
     def hide_lost(self, middle: Translation) -> bool:
         """Gives a placeholder to each free term that cannot be followed, and tells whether there was one."""

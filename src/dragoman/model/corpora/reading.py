@@ -4,8 +4,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
 from dragoman.corpus.columns import Column
 from dragoman.errors import DragomanError
 from dragoman.formats.inputs import read_one_language
@@ -48,15 +46,15 @@ class Corpus(NamedTuple):
     def units(self, numbers: Array) -> list[Unit]:
         """As they were read, in this order."""
         memory = self.memory
-        texts = zip(*(_strings(column, numbers) for column in memory.columns.values()), strict=True)
+        texts = zip(*(column.texts_of(numbers) for column in memory.columns.values()), strict=True)
         return list(
             map(
                 Unit,
                 ({tag: text for tag, text in zip(memory.columns, row, strict=True) if text} for row in texts),
                 [memory.files[file] for file in memory.origins[numbers].tolist()],
                 memory.lines[numbers].tolist(),
-                _strings(memory.dates, numbers),
-                _strings(memory.contexts, numbers),
+                memory.dates.texts_of(numbers),
+                memory.contexts.texts_of(numbers),
                 map(self.originals.get, numbers.tolist()),
                 map(Made, memory.how_made(numbers).tolist()),
             )
@@ -110,10 +108,3 @@ def _setting_aside(units: Iterable[Unit], originals: dict[int, Original]) -> Ite
         if unit.original:
             originals[number] = unit.original
         yield unit
-
-
-def _strings(column: Column, units: Array) -> list[str]:
-    """Empty for a unit that the column lacks."""
-    strings, present = np.full(len(units), "", object), np.isin(units, column.units)
-    strings[present] = column.texts.take(np.searchsorted(column.units, units[present])).strings()
-    return strings.tolist()

@@ -1,0 +1,1 @@
+"""The memory above the engines: it answers what it knows, and gives them hints for the rest."""
