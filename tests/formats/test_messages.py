@@ -6,6 +6,7 @@ from reference.documents import job, same, shouted
 
 from dragoman.errors import DragomanError
 from dragoman.formats.documents.opening import open_document
+from dragoman.markup.stripping import strip
 from dragoman.text.markup import text_of
 
 FILES = "You have {n, plural, one {# file} other {# files}} here."
@@ -168,3 +169,15 @@ def test_the_samples(data):
 def test_what_is_refused(text, message):
     with pytest.raises(DragomanError, match=message):
         messages(text)
+
+
+def test_markdown_and_named_variables_are_not_words():
+    source = "see **new** [help](a_b.md), `git add` or :name"
+    assert icu(source) == "SEE **NEW** [HELP](a_b.md), `git add` OR :name"
+    assert texts([source]) == ["see new help, `git add` or :name"]
+
+
+@pytest.mark.parametrize("message", ["{{count}} files", "{n, plural, other {# files}}", "{x, number} files"])
+def test_a_count_is_translated_as_a_number(message):
+    (passage,) = messages(json.dumps([message])).passages()
+    assert strip(passage.content).text == "731 files"

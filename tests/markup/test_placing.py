@@ -40,6 +40,8 @@ def placed(content, translation, links):
         ("the <x/> folder", "00 11", "le <x/> dossier"),
         ("H<sub>2</sub>O now", "01 10", "vite H<sub>2</sub>O"),
         ("<b>F</b>older", "00", "<b>D</b>ossier"),
+        ("the 1<sup>st</sup> page", "00 11 22", "la première<sup></sup> page"),
+        ("the 2<sup>nd</sup> page", "00 11 22", "la 2<sup>ème</sup> page"),
         ("go <b>up</b> now", "00 22", "va <b>haut</b> vite"),
         ("<b>print</b> <i>range</i>", "00 10", "<b>Druckbereich</b><i></i>"),
     ],
@@ -50,12 +52,30 @@ def test_tags_follow_their_words(source, links, wanted):
     assert write_inline(content) == wanted
 
 
-@pytest.mark.parametrize("translation", ["[X1X] page", "page", "[X1X] page [X1X]"])
+@pytest.mark.parametrize("translation", ["731 page", "page", "731 page 731"])
 def test_a_kept_tag_comes_once_whatever_the_engine_does(translation):
     field = Tag("field", ["3"], kept=True)
     content, _ = placed(["Page ", field], translation, [])
     assert list(tags_in(content)) == [field]
     assert sorted(text_of(content).split()) == ["3", "page"]
+
+
+THREE = Tag("field", ["3"], kept=True)
+
+
+@pytest.mark.parametrize(
+    ("content", "wanted"),
+    [
+        (["Page ", THREE, " of ", THREE, "."], "Page 731 of 732."),
+        (["Room 731, page ", THREE], "Room 731, page 732"),
+        (["Table ", THREE, ".", THREE], "Table [X1X].[X2X]"),
+        (["A", THREE, " or ", THREE, " 000"], "A[X1X] or [X2X] 000"),
+        ([Tag("n", ["{n}"], kept=True, counts=True), " of ", Tag("x", ["{x}"], kept=True)], "731 of [X1X]"),
+    ],
+)
+def test_a_number_stands_in_for_a_number_that_stands_alone(content, wanted):
+    assert strip(content).text == wanted
+    assert placed(content, wanted, []).content == content
 
 
 def tree(chance, codes, depth=0):
@@ -92,7 +112,9 @@ def test_any_links_give_each_tag_once_under_its_parent(seed):
     links += [(chance.choice(order), chance.choice(order)) for _ in words[:2]]
     result = placed(content, translation, links).content
     assert sorted(parents(result), key=str) == sorted(parents(content), key=str)
-    assert "".join(text_of(result).replace("42", "").split()) == re.sub(r"\[X\d+X\]|\s", "", translation)
+    assert "".join(text_of(result).replace("42", "").split()) == re.sub(
+        r"\[X\d+X\]|7\d\d|\s", "", translation
+    )
 
 
 @pytest.mark.parametrize("route", [{}, {"engine": "phrase,ngram"}])

@@ -1,5 +1,6 @@
 """A translated paragraph in small parts, each of which knows where in the source it comes from."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -7,6 +8,8 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from dragoman.text.segments import Link, Span, Token, Tokeniser
+
+_DIGITS = re.compile(r"\d+")
 
 
 class Sentence(NamedTuple):
@@ -76,10 +79,10 @@ class Cells:
                 own or [sentence.source],
                 bool(own),
             )
-            self.cells += self._cut(cell) if len(own) == 1 and uses[own[0]] == 1 else [cell]
+            self.cells += self._cut(cell, token.text) if len(own) == 1 and uses[own[0]] == 1 else [cell]
         self._write(sentence.translation)
 
-    def _cut(self, cell: Cell) -> Iterator[Cell]:
+    def _cut(self, cell: Cell, word: str | None = None) -> Iterator[Cell]:
         """In proportion, which for a copy is exactly."""
         (start, end), source = cell.span, cell.sources[0]
         edges = [source.start, *self._within(source), source.end]
@@ -87,6 +90,9 @@ class Cells:
             start + round((edge - source.start) * (end - start) / (source.end - source.start))
             for edge in edges
         ]
+        if len(edges) == 3 and self._source[source.start : edges[1]].isdecimal() and word is not None:
+            # The raised ending of 1st goes on that of 1er, and on no part of "erste".
+            places[1] = start + (digits.end() if (digits := _DIGITS.match(word)) else len(word))
         for span, own in zip(pairwise(places), pairwise(edges), strict=True):
             if span[0] < span[1]:
                 yield Cell(Span(*span), [Span(*own)])

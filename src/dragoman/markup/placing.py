@@ -1,5 +1,6 @@
 """Puts each tag back, once and well nested, on the words that its own words became."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from dragoman.text.markup import Content, Tag, has_words, joined, text_of
 from dragoman.text.protected import NAMELESS
 from dragoman.text.segments import Span, Tokeniser
 
+_ENDING = re.compile(r"\d[^\W\d_]{1,3}")
 _STAND_IN_WEIGHT = 100  # it is a tag itself, so it should be inside its own parents and no others
 _UNLINKED = 0.01  # what a word with no link adds to a tag around its sentence, and costs any other
 _LOOKED_AT = 200  # characters of the source beside a lone tag, in which to find a linked word
@@ -106,13 +108,17 @@ class _Placer:
 
     def _free_words_beside(self, mark: Mark, free: "_Room", step: int) -> Iterator[Cell]:
         """Those between the translations of the words on its two sides, or with a step, those themselves."""
-        if mark.tag.kept or not has_words(mark.tag.content):
+        if mark.tag.kept or not has_words(mark.tag.content) or self._ends_a_number(mark):
             return
         after, before = (bisect_left(self._starts, self._beside(mark, left)) for left in (True, False))
         for number in (after - step, before - 1 + step):
             for cell in self._cells.cells[max(number, 0) : number + 1]:
                 if free.has(cell.span) and cell.span.of(self.text)[0].isalnum():
                     yield cell
+
+    def _ends_a_number(self, mark: Mark) -> bool:
+        """As in 1st, which other languages may well write without."""
+        return mark.start > 0 and bool(_ENDING.fullmatch(self._source, mark.start - 1, mark.end))
 
     def _note_loss(self, mark: Mark) -> None:
         self.bereft.append(Span(mark.start, mark.start + len(self._source[mark.start : mark.end].rstrip())))
@@ -133,7 +139,8 @@ class _Placer:
 
     def _leans_left(self, mark: Mark) -> bool:
         """Whether it is attached to the word before it."""
-        return mark.start == mark.end and not self._source[mark.start - 1 : mark.start].isspace()
+        touches = mark.start == mark.end and not self._source[mark.start - 1 : mark.start].isspace()
+        return touches or self._ends_a_number(mark)
 
     def _beside(self, mark: Mark, left: bool) -> int:
         """After the translation of the nearest linked word on its left, or before that on its right."""
@@ -150,7 +157,7 @@ class _Placer:
         tag, lone = mark.tag, span.start == span.end
         if not tag.kept and tag.content:
             tag = tag._replace(content=self.fill(mark.inner, span))
-            if lone and has_words(mark.tag.content):
+            if lone and has_words(mark.tag.content) and not self._ends_a_number(mark):
                 self._note_loss(mark)
         if not mark.spaced and not (lone and mark.stand_in):
             return [tag]
@@ -161,7 +168,7 @@ class _Placer:
         text = self.text[start:end]
         return (
             STAND_IN.sub(lambda found: found[0] * (found[0] not in self._stand_ins), text)
-            if "[" in text
+            if self._stand_ins
             else text
         )
 

@@ -9,7 +9,10 @@ from dragoman.text.characters import is_blank
 from dragoman.text.inline import parse_inline
 from dragoman.text.markup import Content, Tag, text_of
 
-STAND_IN = re.compile(r"\[X[0-9]+X\]")
+STAND_IN = re.compile(r"\[X[0-9]+X\]|(?<![0-9])7[3-9][0-9](?![0-9])")
+_NUMERALS = range(731, 800)  # too large to be spelt out, and too small to have separators
+# Beside these, a numeral would be read as part of a word or of a longer number.
+_JOINS = re.compile(r"\w|[.,:/'-][\w\]]|\s[0-9]")
 
 
 class Mark(NamedTuple):
@@ -40,7 +43,7 @@ def stand_ins(text: str) -> Iterator[str]:
 
 
 def strip(content: Content) -> Stripped:
-    stripper = _Stripper(stand_ins(text_of(content)))
+    stripper = _Stripper(text_of(content))
     marks = stripper.read(content)
     return Stripped("".join(stripper.pieces), marks)
 
@@ -51,16 +54,20 @@ def untagged(text: str) -> str:
 
 
 class _Stripper:
-    def __init__(self, names: Iterator[str]) -> None:
+    def __init__(self, whole: str) -> None:
         self.pieces: list[str] = []
-        self._names, self._length = names, 0
+        self._whole, self._read, self._length = whole, 0, 0
+        self._names = stand_ins(whole)
+        self._numerals = (numeral for numeral in map(str, _NUMERALS) if numeral not in whole)
 
     def read(self, content: Content) -> list[Mark]:
         marks: list[Mark] = []
         for part in content:
             if isinstance(part, Tag):
                 marks.append(self._mark(part))
-            elif part.startswith(" ") and marks and marks[-1].start == self._length and self._ends_in_space():
+                continue
+            self._read += len(part)
+            if part.startswith(" ") and marks and marks[-1].start == self._length and self._ends_in_space():
                 marks[-1] = marks[-1]._replace(spaced=True)
                 self._add(part[1:])
             else:
@@ -73,9 +80,16 @@ class _Stripper:
             inner = self.read(tag.content)
             return Mark(tag, start, self._length, inner)
         text = text_of(tag.content)
-        stand_in = "" if text and is_blank(text) else next(self._names)
+        stand_in = "" if text and is_blank(text) else self._stand_in(tag, text)
         self._add(stand_in or text)
+        self._read += len(text)
         return Mark(tag, start, self._length, [], stand_in)
+
+    def _stand_in(self, tag: Tag, text: str) -> str:
+        """A number for a number, since the model knows where those go: Page 731 of 732."""
+        before = "".join(self.pieces[-2:])[-2:][::-1]
+        apart = not _JOINS.match(before) and not _JOINS.match(self._whole, self._read + len(text))
+        return (apart and (tag.counts or text.isdecimal()) and next(self._numerals, "")) or next(self._names)
 
     def _add(self, text: str) -> None:
         if text:

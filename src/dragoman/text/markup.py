@@ -14,6 +14,7 @@ class Tag(NamedTuple):
     content: "Content" = ()
     # Its content is not translated. It moves as a word does; or if that content is white space, stays put.
     kept: bool = False
+    counts: bool = False  # whether what is kept will show as a number
 
 
 Content = Sequence[str | Tag]

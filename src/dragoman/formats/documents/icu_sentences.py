@@ -1,15 +1,16 @@
 """An ICU message as whole sentences, one for each combination of its branches, and back."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
 from dragoman.errors import DragomanError
 from dragoman.formats.documents.icu import ARGUMENT, Head, Message, Parts, Selector
 from dragoman.formats.documents.icu_plurals import shows_number, with_forms
-from dragoman.text.inline import parse_inline, write_inline
-from dragoman.text.markup import Content, Tag, joined
+from dragoman.formats.documents.message_tags import COUNT, parse_message, with_tags
+from dragoman.text.inline import write_inline
+from dragoman.text.markup import Content, Tag
 
 MOST_COMBINATIONS = 500
 
@@ -54,7 +55,7 @@ class Sentences:
                 f"a message's branches may combine in at most {MOST_COMBINATIONS} ways; split it"
             )
         text = "".join(part for part in parts if isinstance(part, str))
-        self.contents.append(with_kept(parse_inline(text), ARGUMENT, self._shown))
+        self.contents.append(with_tags(parse_message(text), ARGUMENT, self._kept))
         return len(self.contents) - 1
 
     def _factored(
@@ -92,29 +93,10 @@ class Sentences:
 
         return len(list(takewhile(is_shared, zip(*rows, strict=False))))
 
-    def _shown(self, marker: re.Match[str]) -> str:
-        return f"{{{self._message.arguments[int(marker[1])].name}}}"
-
-
-def with_kept(content: Content, pattern: re.Pattern[str], shown: Callable[[re.Match[str]], str]) -> Content:
-    """Makes a kept tag of each match in the text."""
-
-    def parts(text: str) -> Iterator[str | Tag]:
-        done = 0
-        for found in pattern.finditer(text):
-            yield from (text[done : found.start()], Tag(found[0], [shown(found)], kept=True))
-            done = found.end()
-        yield text[done:]
-
-    return joined(
-        piece
-        for part in content
-        for piece in (
-            parts(part)
-            if isinstance(part, str)
-            else [part._replace(content=with_kept(part.content, pattern, shown))]
-        )
-    )
+    def _kept(self, marker: re.Match[str]) -> Tag:
+        argument = self._message.arguments[int(marker[1])]
+        counts = argument.counts or COUNT.fullmatch(argument.text)
+        return Tag(marker[0], [f"{{{argument.name}}}"], kept=True, counts=bool(counts))
 
 
 def _adapted(parts: Parts, adapt: Callable[[Selector], Selector]) -> Parts:

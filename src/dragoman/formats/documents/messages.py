@@ -8,21 +8,29 @@ from pathlib import Path
 from dragoman.errors import DragomanError
 from dragoman.formats.documents.base import Document, Job, Passage, Translated
 from dragoman.formats.documents.icu import Message, is_icu
-from dragoman.formats.documents.icu_sentences import Sentences, with_kept
+from dragoman.formats.documents.icu_sentences import Sentences
 from dragoman.formats.documents.json_strings import Member, json_string, read_json
+from dragoman.formats.documents.message_tags import parse_message, with_tags
 from dragoman.formats.documents.message_values import is_message, is_metadata, message_key
 from dragoman.formats.documents.plural_forms import CATEGORIES, plural_models
 from dragoman.formats.documents.splicing import Edit, as_utf_8, spliced
 from dragoman.formats.files import decode, plain_name
-from dragoman.text.inline import parse_inline, write_inline
+from dragoman.text.inline import write_inline
 from dragoman.text.languages import as_tag
-from dragoman.text.markup import Content, has_words
+from dragoman.text.markup import Content, Tag, has_words
 
 _LOCALE = ("@@locale",)
 _MARK = "@@x-machine-translated-from"
-# References to other messages, and the bar between the plural forms of Vue I18n.
-_SYNTAX = re.compile(r"\$t\([^()]{1,200}\)|(?<!\w)@(?:\.\w+)?:(?:\([\w.-]+\)|[\w.-]*\w)|(?P<bar> \| )")
+# References to other messages, Laravel's :name, and the bar between the plural forms of Vue I18n.
+_SYNTAX = re.compile(
+    r"\$t\([^()]{1,200}\)|(?<!\w)@(?:\.\w+)?:(?:\([\w.-]+\)|[\w.-]*\w)"
+    r"|(?<![^\s(]):[a-z][a-z_]+\b(?!:)|(?P<bar> \| )"
+)
 _PLURAL_KEY = re.compile(rf"(|.*_)({'|'.join(CATEGORIES)})")
+
+
+def _kept(syntax: re.Match[str]) -> Tag:
+    return Tag(syntax[0], ["\n" if syntax["bar"] else syntax[0]], kept=True, counts=syntax[0] == ":count")
 
 
 class _Plain:
@@ -30,9 +38,7 @@ class _Plain:
 
     def __init__(self, text: str) -> None:
         self._text = text
-        self.contents = [
-            with_kept(parse_inline(text), _SYNTAX, lambda found: "\n" if found["bar"] else found[0])
-        ]
+        self.contents = [with_tags(parse_message(text), _SYNTAX, _kept)]
 
     def write(self, contents: Sequence[Content], source: str, target: str) -> str:
         text = write_inline(contents[0])

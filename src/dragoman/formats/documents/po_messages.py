@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 
 import regex
 
+from dragoman.formats.documents.message_tags import as_count, parse_message, with_tags
 from dragoman.formats.po.accelerators import accelerator_of
-from dragoman.text.inline import parse_inline, write_inline
+from dragoman.text.inline import write_inline
 from dragoman.text.markup import Content, Tag, joined
 from dragoman.text.protected import VARIABLE
 
@@ -17,6 +18,7 @@ _PRINTF = regex.compile(
     r"(?:<PRI\w+>|(?:hh|ll|[hlLqjzt])?[a-zA-Z@%])|%)"
 )
 _VARIABLE = regex.compile(VARIABLE)
+_INTEGER = re.compile(r"%(?:[0-9]+\$|\(\w+\))?(?:ll?|z)?[diu](?!\w)")
 _NAMED = re.compile(r"%(?:[0-9]+\$|\(|[0-9]$|%)|[$#%]?\{[^}:]|\$")
 
 
@@ -29,7 +31,7 @@ class Message:
         self._ends = text.partition(bare)[::2] if bare else (text, "")
         self._accelerator = accelerator_of(bare)
         self.content = self._tagged(
-            parse_inline(self._accelerator.taken_from(bare) if self._accelerator else bare)
+            parse_message(self._accelerator.taken_from(bare) if self._accelerator else bare)
         )
 
     def written(self, translation: Content) -> str:
@@ -50,12 +52,18 @@ class Message:
 
     def _tagged(self, content: Content) -> Content:
         """A directive that would not be known for a placeholder, such as %*d, is kept by a tag."""
-        return joined(self._pieces(content)) if self._printf else content
+        if not self._printf:
+            return content
+        # As a tag, %d could pass a %s that it must stay behind.
+        in_order = [one for one in self.arguments() if not _NAMED.match(one)]
+        if "%%" not in self.text and len(in_order) < 2:
+            content = with_tags(content, _INTEGER, as_count)
+        return joined(self._pieces(content))
 
     def _pieces(self, content: Content) -> Iterator[str | Tag]:
         for part in content:
             if isinstance(part, Tag):
-                yield part._replace(content=self._tagged(part.content))
+                yield part if part.kept else part._replace(content=joined(self._pieces(part.content)))
                 continue
             for at, piece in enumerate(_PRINTF.split(part)):
                 yield Tag(piece, [piece], kept=True) if at % 2 and not _VARIABLE.fullmatch(piece) else piece
