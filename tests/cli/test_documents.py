@@ -131,3 +131,20 @@ def test_every_sample_goes_through_a_real_engine(town_hall, data, tmp_path):
             (report,) = town_hall.translate_file(path, tmp_path, "en", "fr", retarget=True).files
             assert report.segments + report.kept, path
             town_hall.translate_file(report.output, tmp_path / f"again{path.suffix}", "en", "fr")
+
+
+UNDECLARED = {
+    "a.po": 'msgid "Open"\nmsgstr "{}"\n\nmsgid "Thank you."\nmsgstr ""\n',
+    "a.xlf": XLIFF.replace(' target-language="de"', "").replace("Vielen Dank!", "{}"),
+}
+
+
+@pytest.mark.parametrize("name", UNDECLARED)
+def test_translations_in_an_undeclared_language_are_not_relabelled(town_hall, tmp_path, notes, name):
+    german = "Bitte öffnen Sie die Datei und speichern Sie sie dann unter einem anderen Namen."
+    (path := tmp_path / name).write_text(UNDECLARED[name].format(german), "utf-8")
+    with pytest.raises(dragoman.DragomanError, match="read as de, not fr; give --retarget"):
+        town_hall.translate_file(path, None, "en", "fr")
+    assert town_hall.translate_file(path, None, "en", "de", progress=notes).totals()["kept"] == 1
+    assert notes.having("taken to be in de")
+    assert town_hall.translate_file(path, None, "en", "fr", retarget=True).totals()["kept"] == 0

@@ -141,3 +141,11 @@ def test_retraining_aligns_again_only_if_the_documents_have_changed(tmp_path, no
         model = dragoman.train(folder, folder / "model", pairs="en-de", effort="fast", progress=notes)
         assert len(notes.having("aligned 1 pair")) == count
     assert model.translate([ROWS[0]["en"]], source="en", target="de") == [ROWS[0]["de"]]
+
+
+def test_documents_in_formats_that_cannot_be_read_are_named(tmp_path, notes):
+    for language in ("en", "de"):
+        write(tmp_path, f"a.{language}.html", language)
+    (tmp_path / "b.de.doc").write_bytes(b"old")
+    assert units(tmp_path, notes)
+    assert notes.having("saved as DOCX, PPTX or XLSX: b.de.doc")

@@ -48,6 +48,10 @@ def format_of(path: AnyPath) -> str:
     return _home(path).partition(".")[0]
 
 
+def needs_converting(path: AnyPath) -> bool:
+    return suffix_of(path) in _TO_CONVERT
+
+
 def require_translatable(path: AnyPath) -> None:
     if better := _TO_CONVERT.get(suffix_of(path)):
         raise DragomanError(f"this format cannot be translated as it is; save it as {better}", path)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from dragoman.formats.documents.base import Document, Job, Passage, Rendering, Translated
 from dragoman.formats.documents.po_messages import Message
+from dragoman.formats.documents.undeclared import adopt
 from dragoman.formats.marks import machine_mark
 from dragoman.formats.naming import target_by_place
 from dragoman.formats.po.entries import OUR_COMMENT, Entry, read_entries, without_obsolete
@@ -42,6 +43,7 @@ class Po(Document):
         return [_passage(entry, message) for entry in self._entries for message in _messages(entry)]
 
     def translated(self, job: Job) -> Translated:
+        notes = [] if self.target or job.retarget else adopt(self._translations(), job.target, self.path)
         plurals = self._plurals(job)
         entries = [_Work(entry, plurals, job.retarget) for entry in self._entries if not entry.is_header]
         wanted = [
@@ -51,7 +53,11 @@ class Po(Document):
         by_message = {message: rendering for (_, message), rendering in zip(wanted, renderings, strict=True)}
         body = "".join(work.written(by_message) for work in entries) + self._ending
         self._update_header(job, plurals)
-        return Translated(self._encoded(body, job), sum(work.is_kept for work in entries))
+        return Translated(self._encoded(body, job), sum(work.is_kept for work in entries), notes)
+
+    def _translations(self) -> list[str]:
+        entries = (entry for entry in self._entries if not entry.is_header)
+        return [form for entry in entries for form in entry.forms if form not in ("", entry.singular)]
 
     def _plurals(self, job: Job) -> Plurals:
         """A template's rule is that of English, and means nothing."""

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from dragoman.errors import DragomanError
 from dragoman.formats.documents.base import Document, Job, Passage, Rendering, Translated
+from dragoman.formats.documents.undeclared import adopt
 from dragoman.formats.documents.xliff_tags import content_of, row_of
 from dragoman.formats.marks import Status, machine_mark
 from dragoman.formats.units import Made
@@ -41,6 +42,7 @@ class Xliff(Document):
             self._segments = list(self._read())
         else:
             self._require_one(self._targets, "target")
+        notes = [] if self.target or job.retarget else adopt(self._translations(), job.target, self.path)
         self._declare(job)
         open_ones = [segment for segment in self._segments if not segment.frozen]
         copied = _holds_only_copies(open_ones)
@@ -51,7 +53,11 @@ class Xliff(Document):
         passages = _passages([segment for segment in open_ones if wanted[segment] and not segment.locked])
         kept = _passages([one for one in open_ones if one.is_translated and one not in passages])
         self._write(dict(zip(passages, job.translate(list(passages.values())), strict=True)))
-        return Translated(xml_bytes(self._root), len(kept))
+        return Translated(xml_bytes(self._root), len(kept), notes)
+
+    def _translations(self) -> list[str]:
+        done = (one.translation for one in self._segments if one.is_translated and not one.is_copy)
+        return [translation.words for translation in done if translation]
 
     def _read(self) -> Iterator[Segment]:
         for file in self._files:

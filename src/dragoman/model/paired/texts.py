@@ -2,25 +2,17 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from functools import cached_property
 from pathlib import Path
 
 from py3langid.langid import LanguageIdentifier
 
-from dragoman.corpus.foreign import load_identifier
 from dragoman.errors import DragomanError
 from dragoman.formats.documents.base import Document, Passage
-from dragoman.formats.documents.opening import read_document, suffix_of
+from dragoman.formats.documents.opening import needs_converting, read_document, suffix_of
 from dragoman.formats.found import Found
 from dragoman.progress import Progress
-from dragoman.text.languages import as_tag, family
+from dragoman.text.identifying import Guess, load_identifier
 from dragoman.text.markup import text_of
-
-_SAMPLE = 100  # passages
-_FEWEST_BYTES, _TELLING_BYTES = 40, 300  # to name a language, and to contradict a name
-_PLAUSIBLE = 4  # a language among this many of the likeliest may be right: close ones are mistaken
-_SURE = 0.9
-_LABELS = {"nb": "no", "fil": "tl"}
 
 
 class Text(Document):
@@ -33,7 +25,7 @@ class Text(Document):
         self._passages = [
             passage._replace(content=[text_of(passage.content)]) for passage in document.passages()
         ]
-        self._identifier = identifier
+        self._guess = Guess(self.lines(), identifier)
 
     def passages(self) -> list[Passage]:
         return self._passages
@@ -41,32 +33,14 @@ class Text(Document):
     def lines(self) -> list[str]:
         return [text_of(passage.content) for passage in self._passages]
 
-    @cached_property
+    @property
     def language(self) -> str | None:
         """By its text; or if that is too short to tell, by what it declares."""
-        if self._size >= _FEWEST_BYTES and self._ranking[0][1] >= _SURE:
-            return as_tag(self._ranking[0][0])
-        return self.source
+        return self._guess.language or self.source
 
     def may_be_in(self, language: str) -> bool:
         """Folders such as hr and it are departments too, and files get the wrong names."""
-        bare = family(language).partition("-")[0]
-        label = _LABELS.get(bare, bare)
-        if self._size < _TELLING_BYTES or label not in self._identifier.labels or self._ranking[0][1] < _SURE:
-            return True
-        return label in dict(self._ranking[:_PLAUSIBLE])
-
-    @cached_property
-    def _sample(self) -> str:
-        return " ".join(line[:500] for line in self.lines()[:: len(self._passages) // _SAMPLE + 1])
-
-    @cached_property
-    def _size(self) -> int:
-        return len("".join(filter(str.isalpha, self._sample)).encode())
-
-    @cached_property
-    def _ranking(self) -> list[tuple[str, float]]:
-        return self._identifier.rank(self._sample.encode(errors="replace").decode())
+        return self._guess.allows(language)
 
 
 def read_texts(
@@ -93,6 +67,9 @@ def read_texts(
             empty.append(text.name)
     note_files("skipped {} document(s) marked as machine translation", machine_made, progress)
     note_files("skipped {} document(s) with no text", empty, progress)
+    folders = {path.parent for path, found in documents.items() if not found.named}
+    others = sorted(path.name for folder in folders for path in folder.iterdir() if needs_converting(path))
+    note_files("skipped {} document(s) that must first be saved as DOCX, PPTX or XLSX", others, progress)
 
 
 def note_files(message: str, names: list[str], progress: Progress, shown: int = 10) -> None:
