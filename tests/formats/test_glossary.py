@@ -165,3 +165,26 @@ def test_a_workbook_is_a_glossary_and_training_input(read, tmp_path):
 def test_what_is_unclear_is_refused(read, text, name, message):
     with pytest.raises(DragomanError, match=message):
         read(text, name)
+
+
+@pytest.mark.parametrize("cell", ["-", "???", "TBD", "n/a", "#N/A"])
+def test_a_placeholder_is_no_translation(read, notes, cell):
+    assert read(f"en;de\ndoor;Tür\nroof;{cell}\n") == [DOOR]
+    assert "line 3: left out" in notes[0]
+
+
+@pytest.mark.parametrize("row", ["door (noun);Tür (f.)", "door;die Tür", "<b>door</b>;<b>Tür</b> {f}"])
+def test_grammar_and_tags_are_no_part_of_a_term(read, row):
+    assert read(f"en;de\n{row}\n") == [DOOR]
+
+
+@pytest.mark.parametrize("cell", ["Tür|Tor", "Tür; Tor", "Tür / Tor", "Tür, Tor"])
+def test_synonyms_in_one_cell(read, cell):
+    assert read(f'en,de\ndoor,"{cell}"\n') == [Concept({"en": ["door"], "de": ["Tür", "Tor"]})]
+
+
+@pytest.mark.parametrize(
+    "row", [("I/O", "Ein / Aus"), ("Yes please", "Ja, bitte"), ("N/A", "k. A."), ("a | b", "c | d")]
+)
+def test_marks_that_belong_to_a_term(read, row):
+    assert read("en;de\n" + ";".join(row)) == [Concept({"en": [row[0]], "de": [row[1]]})]

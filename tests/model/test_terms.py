@@ -49,6 +49,8 @@ def test_longest_match_on_whole_words_and_a_kept_name(small):
         ("the  card\xa0table is new", {"card table": "guéridon"}, "guéridon"),
         ("the boards are here", {"board": "carte"}, "cartes"),
         ("the boards are here", {"board": "comité"}, "comité"),
+        ("the entries are here", {"entry": "carte"}, "cartes"),
+        ("the codes are here", {"cod": "morue"}, "codes"),
         ("the news is here", {"new": "récent"}, "journal"),
     ],
 )

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from dragoman.formats.headings import Header, find_header, heading_language, implied_header
 from dragoman.formats.rows import SAMPLE_ROWS, Row
+from dragoman.formats.term_cells import terms_of_row
 from dragoman.formats.term_status import FORBIDDEN, KEEP, Status, Term, concept_of, status_of
 from dragoman.progress import Progress
 from dragoman.text.concepts import Concept
@@ -144,7 +145,8 @@ def _terms(cells: list[str], columns: list[_Column], languages: dict[int, str]) 
             forbidden.append(
                 Term(languages[nearest if about is None else about], cells[at], Status.DEPRECATED)
             )
-    yield from (Term(language, cells[at], statuses[at]) for at, language in languages.items())
+    for at, texts in terms_of_row(cells, languages).items():
+        yield from (Term(languages[at], text, statuses[at]) for text in texts)
     yield from forbidden
 
 

@@ -18,6 +18,7 @@ _STUDIED = 8000  # the commonest words show which endings go together
 _REGULAR, _RELIABLE = 0.1, 0.4  # a change's share of the commonest one's cases, and of its own
 _USUAL = 0.5  # that first share for a change, such as the plural, that is trusted with no form to show for it
 _ACCOMPANIES = 0.08  # how often a target's change must come with the source's
+_VOWELS = frozenset("aeiouy")
 _MOST_FORMS = 64
 _FEW_CHANGES = 2  # a corpus that shows fewer is too small to rule one out
 
@@ -33,7 +34,7 @@ class Inflector:
     def inflect(self, changed: tuple[str, str], wording: Sequence[str]) -> Sequence[str] | None:
         """The wording's words for a source with one word changed; none if that makes it another word."""
         word, form = changed
-        companions, usual = self._regular.get(change_between(word, form) or _SAME, ({}, False))
+        companions, usual = self._rule(word, form)
         shown = [
             other
             for other in self._translations(form)
@@ -64,6 +65,13 @@ class Inflector:
             return [word, *(akin if any_form else marked)]
 
         return list(islice(product(*map(forms, wording)), 1, _MOST_FORMS))
+
+    def _rule(self, word: str, form: str) -> tuple[dict[Change, float], bool]:
+        """A rare spelling of a usual change counts as that, unless it may be another word: cod, codes."""
+        change = change_between(word, form) or _SAME
+        unmistakable = change[0] or (self._translations(word) and self._translations(form))
+        spelt = (rule for usual, rule in self._regular.items() if rule[1] and _is_spelling_of(change, usual))
+        return self._regular.get(change) or next(spelt if unmistakable else iter(()), ({}, False))
 
     def _alike(self, word: str, form: str) -> bool:
         """Where the corpus has both, new and news are told apart by their translations."""
@@ -127,6 +135,13 @@ class Inflector:
             for stem, ending in cuts(word.lower()):
                 families[stem].append((ending, meaning.lower()))
         return iter(families.values())
+
+
+def _is_spelling_of(change: Change, usual: Change) -> bool:
+    """As boxes and entries are of the plural in -s."""
+    old, new = change
+    joint = new.removesuffix(usual[1])
+    return not usual[0] and joint != new and len(joint) > len(old) and _VOWELS.issuperset(old + joint)
 
 
 def _changed(word: str, changes: dict[Change, float]) -> Iterator[tuple[str, float]]:
