@@ -52,3 +52,7 @@ def test_what_is_right_is_not_flagged(town_hall):
 
 def test_a_term_that_an_engine_ignores_is_reported(town_hall):
     assert flags(town_hall, SOURCE, GOOD, {"passport": "livret"}) == {"term": "passport should be livret"}
+
+
+def test_file_names_and_identifiers_are_not_untranslated_words(town_hall):
+    assert not flags(town_hall, "Bring file_name and config.ini.", "Apportez file_name et config.ini.")

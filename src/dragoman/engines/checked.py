@@ -1,5 +1,6 @@
 """Any engine, with flags on what looks wrong in its translations."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
@@ -15,6 +16,7 @@ from dragoman.text.segments import Kind, Segment, Span
 from dragoman.text.terms import folded
 from dragoman.text.vocabulary import UNKNOWN
 
+_CODE = re.compile(r"\d|\w[._]\w")  # as in file_name and config.ini
 _RELIABLE = 0.6  # how often a word must have some translation, to be missed when it has none
 _PLAUSIBLE = 0.01  # the chance of a translation that accounts for a word
 _OMITTED = 1.8  # the sum of those first chances, over missed words in a row
@@ -103,7 +105,7 @@ class _Comparison:
             word
             for word in words
             if len(word) > 2
-            and not any(map(str.isdigit, word))
+            and not _CODE.search(word)
             and folded(word) not in terms
             and (
                 (word[1:] == word[1:].lower() and word.lower() in text)

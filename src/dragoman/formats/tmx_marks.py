@@ -28,6 +28,12 @@ def mark(tu: Element, made: Made, texts: Mapping[str, str]) -> None:
 
 def how_made(tu: Element, variants: list[Element], texts: Mapping[str, str]) -> Made:
     """Machine output is a person's work once its text has changed, or it has a later author."""
+    if (
+        len(tu) == len(variants)
+        and not tu.keys()
+        and all(len(own) == len(own.keys()) == 1 for own in variants)
+    ):
+        return Made.BY_HAND  # a bare unit, which is told far quicker than searched
     properties = {prop.get("type", "").lower(): (prop.text or "").strip() for prop in tu.iter("{*}prop")}
     editors = [editor for node in (tu, *variants) if (editor := node.get("changeid"))]
     authors = editors or [author for node in (tu, *variants) if (author := node.get("creationid"))]

@@ -13,14 +13,13 @@ from dragoman.formats.documents.html_tokens import Kind, Token, tokenise
 from dragoman.formats.documents.splicing import as_utf_8
 from dragoman.formats.files import decode, plain_name
 from dragoman.formats.xml import legal
-from dragoman.text.languages import as_tag
+from dragoman.text.languages import as_tag, is_right_to_left
 from dragoman.text.markup import text_of
 
 _MARK = "machine-translated-from"
 _CHARSET = re.compile(r"""(?i)((?:charset|encoding)\s*=\s*["']?)([\w.:-]+)""")
 _DECLARATIONS_WITHIN = 1 << 14  # bytes
 _AS_BROWSERS_READ = {"iso8859-1": "cp1252", "ascii": "cp1252", "iso8859-9": "cp1254", "gb2312": "gb18030"}
-_RIGHT_TO_LEFT = ("Arab", "Hebr", "Thaa", "Syrc", "Nkoo", "Adlm", "Rohg", "Mand", "Samr")
 
 
 class Html(Document):
@@ -146,6 +145,4 @@ def _declarations(token: Token, kept: bool, job: Job) -> dict[str, str]:
 
 
 def _direction(language: str) -> str:
-    from langcodes import Language
-
-    return "rtl" if Language.get(language).maximize().script in _RIGHT_TO_LEFT else "ltr"
+    return "rtl" if is_right_to_left(language) else "ltr"

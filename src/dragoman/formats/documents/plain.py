@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from dragoman.formats.documents.base import Document, Job, Passage, Translated
+from dragoman.formats.documents.splicing import as_utf_8
 from dragoman.formats.files import decode
 from dragoman.text.inline import parse_inline, write_inline
 from dragoman.text.markup import has_words
@@ -11,9 +12,8 @@ from dragoman.text.markup import has_words
 class PlainText(Document):
     def __init__(self, data: bytes, path: Path) -> None:
         super().__init__(data, path)
-        text, encoding = decode(data, path)
+        text, self._encoding = decode(data, path)
         self._lines = text.split("\n")
-        self._mark = "\ufeff" * encoding.startswith(("utf-8-sig", "utf-16", "utf-32"))
 
     def passages(self) -> list[Passage]:
         return list(self._by_line().values())
@@ -22,7 +22,7 @@ class PlainText(Document):
         passages, lines = self._by_line(), self._lines.copy()
         for line, rendering in zip(passages, job.translate(list(passages.values())), strict=True):
             lines[line] = write_inline(rendering.content)
-        return Translated((self._mark + "\n".join(lines)).encode(errors="replace"))
+        return Translated(as_utf_8("\n".join(lines), self._encoding))
 
     def _by_line(self) -> dict[int, Passage]:
         contents = enumerate(map(parse_inline, self._lines))
