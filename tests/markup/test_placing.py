@@ -9,6 +9,7 @@ from dragoman.markup.stripping import strip
 from dragoman.text.inline import parse_inline, write_inline
 from dragoman.text.markup import Tag, joined, tags_in, text_of
 from dragoman.text.segments import Link, Span, Tokeniser
+from dragoman.text.sentences import sentences
 
 FRENCH = Tokeniser("fr")
 TAG = re.compile("<[^>]+>")
@@ -58,6 +59,16 @@ def test_a_kept_tag_comes_once_whatever_the_engine_does(translation):
     content, _ = placed(["Page ", field], translation, [])
     assert list(tags_in(content)) == [field]
     assert sorted(text_of(content).split()) == ["3", "page"]
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_sentences_are_spaced_as_the_target_has_it(step):
+    source, wanted = ["<b>Go.</b> Stop.", "<b>走。</b>停。"][::step]
+    stripped = strip(parse_inline(source))
+    spans = sentences(stripped.text, "en")
+    translations = TAG.sub(" ", wanted).split()
+    own = [Sentence(span, text, []) for span, text in zip(spans, translations, strict=True)]
+    assert write_inline(place(stripped, own, FRENCH).content) == wanted
 
 
 THREE = Tag("field", ["3"], kept=True)

@@ -10,6 +10,8 @@ from typing import NamedTuple
 from dragoman.text.segments import Link, Span, Token, Tokeniser
 
 _DIGITS = re.compile(r"\d+")
+_WIDE_STOP = re.compile("[。！？．][”’」』）]*$")
+_ONE_SPACE = re.compile(r" \S")
 
 
 class Sentence(NamedTuple):
@@ -44,7 +46,7 @@ class Cells:
             if sentence.translation != sentence.source.of(source):
                 self._copy(Span(done, sentence.source.start))
                 self._translate(sentence, target.segment(sentence.translation).tokens if edges else [])
-                done = sentence.source.end
+                done = self._space_after(sentence)
         self._copy(Span(done, len(source)))
         self.text = "".join(self._pieces)
         self._by_source = sorted((own, n) for n, cell in enumerate(self.cells) for own in cell.sources)
@@ -81,6 +83,19 @@ class Cells:
             )
             self.cells += self._cut(cell, token.text) if len(own) == 1 and uses[own[0]] == 1 else [cell]
         self._write(sentence.translation)
+
+    def _space_after(self, sentence: Sentence) -> int:
+        """Chinese and Japanese have none between sentences. Gives where the source goes on."""
+        end = sentence.source.end
+        had_wide, has_wide = (
+            _WIDE_STOP.search(own[-4:]) for own in (sentence.source.of(self._source), sentence.translation)
+        )
+        if has_wide and not had_wide and _ONE_SPACE.match(self._source, end):
+            self.exact[end] = self._length
+            return end + 1
+        if had_wide and not has_wide and self._source[end : end + 1].strip():
+            self._write(" ")
+        return end
 
     def _cut(self, cell: Cell, word: str | None = None) -> Iterator[Cell]:
         """In proportion, which for a copy is exactly."""
