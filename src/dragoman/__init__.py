@@ -38,6 +38,9 @@ if TYPE_CHECKING:
     from dragoman.model.importing import import_moses as import_moses
     from dragoman.model.model import Model as Model
     from dragoman.model.model import load as load
+    from dragoman.model.outside import add_engine as add_engine
+    from dragoman.model.outside import list_engines as list_engines
+    from dragoman.model.outside import remove_engine as remove_engine
     from dragoman.model.retuning import tune_routes as tune_routes
     from dragoman.model.sentence_alignment import SentenceAlignment as SentenceAlignment
     from dragoman.model.sentence_alignment import align_sentences as align_sentences
@@ -58,6 +61,7 @@ _HOMES = {
     "SentenceAlignment": "model.sentence_alignment",
     "Translation": "engines.base",
     "WordAligner": "align.words.trained",
+    "add_engine": "model.outside",
     "align_sentences": "model.sentence_alignment",
     "align_words": "align.words.aligning",
     "clean_corpus": "model.corpora.cleaning",
@@ -76,10 +80,12 @@ _HOMES = {
     "interpolate_lms": "lm.interpolation",
     "invert_links": "align.words.link_files",
     "lexicon": "model.dictionary",
+    "list_engines": "model.outside",
     "load": "model.model",
     "load_aligner": "align.words.trained",
     "load_glossary": "model.glossary",
     "load_lm": "lm.model",
+    "remove_engine": "model.outside",
     "score": "metrics.scoring",
     "score_beads": "metrics.beads",
     "score_links": "metrics.links",

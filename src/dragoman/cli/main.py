@@ -7,7 +7,18 @@ from typing import Annotated
 
 import typer
 
-from dragoman.cli import aligning, combining, corpus, learning, lexicon, lm, models, scoring, translating
+from dragoman.cli import (
+    aligning,
+    combining,
+    corpus,
+    engines,
+    learning,
+    lexicon,
+    lm,
+    models,
+    scoring,
+    translating,
+)
 from dragoman.errors import DragomanError
 
 app = typer.Typer(
@@ -22,6 +33,7 @@ app.command()(models.train)
 app.command()(translating.translate)
 app.command()(models.tune)
 app.command()(models.info)
+app.add_typer(engines.app, name="engine")
 app.command()(learning.learn)
 app.command()(learning.forget)
 app.command()(learning.corrections)

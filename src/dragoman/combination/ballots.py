@@ -7,11 +7,12 @@ import numpy as np
 
 from dragoman.kernels.ragged import Array, Ragged
 from dragoman.text.characters import is_blank
-from dragoman.text.flaws import EMPTY, NUMBERS, flaws
+from dragoman.text.flaws import EMPTY, NUMBERS, TOO_SHORT, flaws, loops
 
 # A runner-up loses say with its rank and with its score, but slowly: it shows where a system is unsure.
 _HALVING_RANK, _SHARPNESS = 20, 0.1
 _FURTHEST = 1e6  # of scores, which may be minus infinity
+_EXPANSION = 1.3  # bytes of a translation for one of its source, at the high end of the usual
 _DOUBTED = 0.5  # of its weight is left to a system whose numbers differ from the source's
 
 
@@ -39,7 +40,20 @@ class Poll(NamedTuple):
 
     def flaws(self) -> list[list[str]]:
         """Of each system's first choice."""
-        return flaws(self.firsts, self.source)
+        found, texts = flaws(self.firsts, self.source), [text for text in self.firsts if not is_blank(text)]
+        if len(texts) == 2 and self.source and (sound := _shorter_if_sound(texts, found, self.source)):
+            return flaws([*self.firsts, sound], self.source)[:-1]
+        return found
+
+
+def _shorter_if_sound(texts: Sequence[str], found: Sequence[Sequence[str]], source: str) -> str:
+    """Two make no majority, so the longer is taken for the norm, unless the source speaks against it."""
+    shorter, longer = sorted(texts, key=len)
+    if shorter == source or len(longer) <= 1.1 * len(shorter):
+        return ""
+    small, large, usual = (len(text.encode(errors="replace")) for text in (shorter, longer, source))
+    padded = any(TOO_SHORT in own for own in found) and small * large > (_EXPANSION * usual) ** 2
+    return shorter if padded or len(loops(longer)) > len(loops(source)) else ""
 
 
 def shares(found: Sequence[Sequence[str]], standing: Sequence[float]) -> dict[int, float]:

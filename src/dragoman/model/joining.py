@@ -7,11 +7,12 @@ from dragoman.kernels.workers import Workers
 from dragoman.model.folder import Draft, Generation
 from dragoman.model.held_out import HeldOut
 from dragoman.model.library import Library
-from dragoman.model.manifest import Manifest, MultiSourceEntry, RouteEntry
+from dragoman.model.manifest import Manifest, MultiSourceEntry, PairEntry, RouteEntry
 from dragoman.model.multi_source import multi_source
 from dragoman.model.route_tuning import RouteJob, route
 from dragoman.model.routes import DIRECT, Matrix
 from dragoman.model.tasks import Tasks
+from dragoman.model.voters import outside_in
 from dragoman.tune.tuner import FEWEST_SENTENCES
 
 _MOST_VOTERS = 9
@@ -21,6 +22,12 @@ def auto_job(matrix: Matrix, source: str, target: str) -> RouteJob:
     return RouteJob(source, target, matrix.allowed(source, target)[:_MOST_VOTERS])
 
 
+def outside_job(matrix: Matrix, source: str, target: str) -> RouteJob:
+    """Tries the outside engines that `auto` may use beside the pair's own route."""
+    own = matrix.own_route(source, target).voters
+    return RouteJob(source, target, [*own, *matrix.allowed_outside(source, target)[:_MOST_VOTERS]])
+
+
 def tune_joins(
     tasks: Tasks, manifest: Manifest, routes: Sequence[RouteJob], sets: Sequence[tuple[Sequence[str], str]]
 ) -> Manifest:
@@ -28,7 +35,7 @@ def tune_joins(
     matrix, jobs = Matrix(manifest), {identity(job): job for job in routes}.values()
 
     def needing(ways: Iterable[tuple[str, str, str]]) -> Manifest:
-        return manifest.only([leg for way in ways for leg in matrix.legs(*way)])
+        return manifest.only([leg for way in ways for leg in _read_by(matrix, *way)])
 
     sent = [(needing((job.source, job.target, voter) for voter in job.voters), job) for job in jobs]
     tuned = tasks.map("Routes", _tune_route, sent)
@@ -49,16 +56,32 @@ def tune_joins(
 
 
 def identity(route: RouteJob | RouteEntry) -> tuple[str, ...]:
-    """A manifest has one entry for each."""
-    return (route.source, route.target) + (
-        () if route.auto else (route.method if len(route.voters) > 1 else "", *sorted(route.voters))
-    )
+    """A manifest has one entry for each. A pair's `auto` has one with outside engines, and one without."""
+    if route.auto:
+        tried = route.voters if isinstance(route, RouteJob) else route.dev_scores
+        return (route.source, route.target) + ("@",) * any(map(outside_in, tried))
+    return route.source, route.target, route.method if len(route.voters) > 1 else "", *sorted(route.voters)
+
+
+def _read_by(matrix: Matrix, source: str, target: str, voter: str) -> list[PairEntry]:
+    """An outside engine reads the word list of the model's own way."""
+    return matrix.legs(source, target, voter) or [
+        own
+        for leg in matrix.outside.legs(source, target, voter)
+        for own in matrix.nearest_legs(leg.source, leg.target, [])
+    ]
 
 
 def _tune_route(draft: Draft, workers: Workers, manifest: Manifest, job: RouteJob) -> RouteEntry | None:
     if not (lines := _dev_lines(draft, manifest, [job.source], job.target)):
         return None
-    inputs = as_json([*manifest.pairs, *manifest.bridges]), manifest.languages[job.target], lines, job
+    names = {name for voter in job.voters for name in outside_in(voter)}
+    engines = [
+        *manifest.pairs,
+        *manifest.bridges,
+        *(own.stamp for own in manifest.outside if own.name in names),
+    ]
+    inputs = as_json(engines), manifest.languages[job.target], lines, job
     file, tuning = draft.stage(
         f"Route {job.source}-{job.target}", inputs, route, _library(draft, manifest), job, lines, workers
     )

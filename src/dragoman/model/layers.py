@@ -29,7 +29,7 @@ class Layers:
             *sources[1:],
             *(library.matrix.languages if len(sources) > 1 else map(pivot_of, route.voters)),
         ]
-        self._legs = library.matrix.legs(sources[0], target, route.voters[0])
+        self._legs = library.matrix.nearest_legs(sources[0], target, route.voters)
         self._finder = lru_cache(_GLOSSARIES_KEPT)(self._make_finder)
 
     def engine(self, glossary: Glossary | None, check: bool) -> Engine:
@@ -52,7 +52,9 @@ class Layers:
 
     @cached_property
     def _word_list(self) -> WordList | None:
-        """An imported model has none."""
+        """An imported model has none, nor has a pair that only outside engines serve."""
+        if not self._legs:
+            return None
         engines = (self._library.engine(leg.source, leg.target, bridge=leg.bridge) for leg in self._legs)
         return WordList([engine.parts for engine in engines]) if self._library.manifest.memory else None
 
@@ -64,7 +66,7 @@ class Layers:
     @cached_property
     def _expansion(self) -> float:
         """Target tokens for a source token."""
-        expansion, pivot = 1.0, pivot_of(self._legs[0].bridge)
+        expansion, pivot = 1.0, pivot_of(self._legs[0].bridge) if self._legs else ""
         legs = self._library.matrix.legs(self._source, self._target, f"via:{pivot}") if pivot else self._legs
         for leg in legs if self._word_list else ():
             expansion *= self._tokens(leg, leg.target) / self._tokens(leg, leg.source)

@@ -4,6 +4,7 @@ from functools import cached_property
 from pathlib import Path
 
 from dragoman.engines.base import Engine
+from dragoman.engines.no_words import NoWords, bare_orthography
 from dragoman.engines.phrase.engine import PhraseEngine
 from dragoman.engines.phrase.guessing import Guesser
 from dragoman.engines.phrase.neural import Judges
@@ -64,6 +65,8 @@ class Library:
 
     def word_list(self, source: str, target: str) -> WordList:
         """By the pair's own engine, or else by its most promising way."""
+        if (source, target) not in self._word_lists and not self.matrix.voters(source, target):
+            self._word_lists[source, target] = NoWords(self.orthography(source), self.orthography(target))
         if (source, target) not in self._word_lists:
             legs = self.matrix.legs(source, target, self.matrix.voters(source, target)[0])
             engines = (self.engine(leg.source, leg.target, bridge=leg.bridge) for leg in legs)
@@ -83,6 +86,8 @@ class Library:
         return self.orthography(language).tokeniser
 
     def orthography(self, language: str) -> Orthography:
+        if language not in self._orthographies and language not in self.manifest.languages:
+            self._orthographies[language] = bare_orthography(language)
         if language not in self._orthographies:
             text = self.files[self.manifest.languages[language].text]
             self._orthographies[language] = text.read(Orthography, "orthography")

@@ -7,6 +7,7 @@ from dragoman.search.decoder import SearchSettings
 from dragoman.tune.tuner import Weights
 
 DEFAULT_ENGINE = "phrase"
+CTRANSLATE2, LIBRETRANSLATE, CHAT, APERTIUM = "ctranslate2", "libretranslate", "chat", "apertium"
 
 
 class LanguageEntry(NamedTuple):
@@ -72,6 +73,18 @@ class MultiSourceEntry(NamedTuple):
     dev_scores: dict[str, float]  # BLEU by method
 
 
+class OutsideEntry(NamedTuple):
+    name: str
+    kind: str
+    place: str  # a folder, an address or an Apertium mode
+    pairs: list[list[str]]
+    model: str  # on a chat server
+    key_variable: str
+    auto: bool  # whether the user has asked for it in the `auto` route
+    timeout: float
+    stamp: str = ""  # partly random, so that no other model can guess what a user has consented to
+
+
 class Manifest(NamedTuple):
     languages: dict[str, LanguageEntry]
     pairs: list[PairEntry]
@@ -86,6 +99,7 @@ class Manifest(NamedTuple):
     routes: Sequence[RouteEntry] = ()
     multi_source: Sequence[MultiSourceEntry] = ()
     glossary: str = ""  # a file of `PackedGlossary`, if it was trained with one
+    outside: Sequence[OutsideEntry] = ()
 
     def only(self, pairs: Sequence[PairEntry]) -> "Manifest":
         """With just these engines and their languages, which is all that a task has to open."""
@@ -94,7 +108,7 @@ class Manifest(NamedTuple):
         direct, bridges = (
             [pair for pair in pairs if bool(pair.bridge) == bridged] for bridged in (False, True)
         )
-        return Manifest(languages, direct, self.memory, [], self.dev, bridges=bridges)
+        return Manifest(languages, direct, self.memory, [], self.dev, bridges=bridges, outside=self.outside)
 
     def files(self) -> set[str]:
         of_languages = (

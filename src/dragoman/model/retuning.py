@@ -8,14 +8,15 @@ from dragoman.formats.files import AnyPath
 from dragoman.memory.store import Memory
 from dragoman.model.folder import Draft, read_manifest
 from dragoman.model.held_out import Columns, HeldOut, held_out
-from dragoman.model.joining import auto_job, tune_joins
+from dragoman.model.joining import auto_job, identity, outside_job, tune_joins
 from dragoman.model.manifest import Manifest
 from dragoman.model.model import Model
 from dragoman.model.route_tuning import RouteJob
 from dragoman.model.routes import AUTO, DEFAULT_METHOD, DIRECT, Matrix, Route, is_auto
 from dragoman.model.sources import Inputs, Pair, columns_of, open_source
-from dragoman.model.tasks import working_on
+from dragoman.model.tasks import Tasks, working_on
 from dragoman.model.trainer import Corpus
+from dragoman.model.voters import outside_in
 from dragoman.model.votes import require_method
 from dragoman.model.wishes import ALL
 from dragoman.progress import Progress
@@ -52,7 +53,7 @@ def tune_routes(
             raise DragomanError("this model keeps no dev set; give one with --dev", folder)
         matrix = Matrix(manifest)
         chosen = [matrix.pair(*parse_pair(pair, matrix.languages)) for pair in items(pairs) if pair != ALL]
-        chosen = chosen or [pair for pair in matrix.pairs if matrix.allowed(*pair) not in ([], [DIRECT])]
+        chosen = chosen or [pair for pair in matrix.pairs if _has_choice(matrix, pair, route)]
         chosen = _tunable(chosen, tasks.draft.read(manifest.dev, HeldOut), heard)
         if also:
             if not pairs or not is_auto(route) or method:
@@ -61,24 +62,46 @@ def tune_routes(
                 tasks, manifest, [], [_sources(matrix, pair, items(also)) for pair in chosen]
             )
         else:
-            jobs = [
-                _job(matrix, pair, route, method or DEFAULT_METHOD)._replace(flattered=not dev)
-                for pair in chosen
-            ]
-            manifest = tune_joins(tasks, manifest, jobs, [])
-        for entry in manifest.routes:
-            if not also and (entry.source, entry.target) in chosen and entry.auto == is_auto(route):
-                heard.note(
-                    f"{entry.source}-{entry.target}: {Route(entry.voters)}, dev BLEU {entry.dev_bleu:.1f}"
-                )
+            manifest = _tune(tasks, manifest, chosen, route, method or DEFAULT_METHOD, flattered=not dev)
         tasks.draft.publish(manifest._replace(dev=before.dev))
     return Model(folder)
+
+
+def _has_choice(matrix: Matrix, pair: Pair, route: str) -> bool:
+    if not is_auto(route) and any(map(outside_in, voters := matrix.parse(route))):
+        return all(matrix.has(*pair, voter) for voter in voters)
+    own = matrix.allowed(*pair)
+    return bool(own) and [*own, *matrix.allowed_outside(*pair)] != [DIRECT]
+
+
+def _tune(
+    tasks: Tasks, manifest: Manifest, pairs: Sequence[Pair], route: str, method: str, flattered: bool
+) -> Manifest:
+    """Outside engines are tried last, beside the voters that are chosen from the model's own."""
+    matrix = Matrix(manifest)
+    jobs = [_job(matrix, pair, route, method)._replace(flattered=flattered) for pair in pairs]
+    manifest = tune_joins(tasks, manifest, jobs, [])
+    matrix = Matrix(manifest)
+    if is_auto(route):
+        jobs = [
+            outside_job(matrix, *pair)._replace(method=method)
+            for pair in pairs
+            if matrix.allowed_outside(*pair)
+        ]
+        manifest = tune_joins(tasks, manifest, jobs, [])
+    done = set(map(identity, jobs))
+    latest = {e[:2]: e for e in manifest.routes if identity(e) in done or (e.auto and is_auto(route))}
+    for entry in (latest[pair] for pair in sorted(pairs) if pair in latest):
+        tasks.workers.progress.note(
+            f"{entry.source}-{entry.target}: {Route(entry.voters)}, dev BLEU {entry.dev_bleu:.1f}"
+        )
+    return manifest
 
 
 def _tunable(pairs: Sequence[Pair], dev: HeldOut, progress: Progress) -> list[Pair]:
     if not pairs:
         raise DragomanError("no pair has a pivot, so there is no route to tune; train with --pivots")
-    lacking = [pair for pair in pairs if not dev.suffices(*pair)]
+    lacking = [pair for pair in pairs if not (set(pair) <= dev.columns.keys() and dev.suffices(*pair))]
     cause = f"the dev set has under {FEWEST_SENTENCES} new segments for {', '.join(map('-'.join, lacking))}"
     if len(lacking) == len(pairs):
         raise DragomanError(f"{cause}; give more with --dev")
@@ -88,7 +111,11 @@ def _tunable(pairs: Sequence[Pair], dev: HeldOut, progress: Progress) -> list[Pa
 
 
 def _job(matrix: Matrix, pair: Pair, route: str, method: str) -> RouteJob:
-    voters = matrix.route(*pair, route).voters
+    if not matrix.voters(*pair):
+        raise DragomanError(
+            f"the model has no engines of its own for {'-'.join(pair)}, so cannot tune its vote"
+        )
+    voters = (matrix.own_route(*pair) if is_auto(route) else matrix.route(*pair, route)).voters
     require_method(method, voters)
     if is_auto(route):
         return auto_job(matrix, *pair)._replace(method=method)

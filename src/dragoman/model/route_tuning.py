@@ -13,12 +13,14 @@ from dragoman.kernels.workers import Workers
 from dragoman.metrics.scoring import score
 from dragoman.model.library import Library
 from dragoman.model.routes import DEFAULT_METHOD, DIRECT, Route
-from dragoman.model.routing import Kinds, open_route
+from dragoman.model.routing import Kinds, open_voters
+from dragoman.model.voters import outside_in
 from dragoman.model.votes import Packed, fluency_of, teller_of
 
 _FIRST_VOTERS = 3  # fewer make no majority
 _TRIED = 2  # of the best voters left, at each step
 _WORTH = 0.05  # BLEU points that a voter must add, for the time that it takes
+_OUTSIDE_WORTH = 0.3  # likewise, of an outside engine, which is slower or costs money
 _PATIENCE = 2  # steps that may fall short of that in a row
 # The engines were tuned on this dev set, which flatters each alone: by about these points over its lines.
 _FLATTERY = 300
@@ -53,13 +55,14 @@ class Hearing:
             lines[job.target],
         )
         self._requests = [Request(segment, job.source, job.target) for segment in segments]
-        self._lists = {}
-        deepest = depths(job.method, min(len(job.voters), _FIRST_VOTERS) if job.auto else len(job.voters))
+        self._lists, own = {}, [voter for voter in job.voters if not outside_in(voter)]
+        deepest = depths(job.method, min(len(own) or 1, _FIRST_VOTERS) if job.auto else len(job.voters))
         for place, voter in enumerate(job.voters):
-            engine = open_route(library, job.source, job.target, Route([voter]), Kinds())
-            deep = [request._replace(n_best=deepest[bool(place)]) for request in self._requests]
-            self._lists[voter] = list(translate_in_chunks(engine, deep, self._workers))
-            workers.progress.advance()
+            engine = open_voters(library, job.source, job.target, Route([voter]), Kinds(keep=True))
+            deep = [request._replace(n_best=deepest[-1 if place else 0]) for request in self._requests]
+            heard = Workers(workers.threads, workers.progress) if outside_in(voter) else self._workers
+            self._lists[voter] = list(translate_in_chunks(engine, deep, heard))
+            workers.progress.advance(not outside_in(voter))  # a slow one has told of each chunk
         self.alone = {voter: self._bleu(self.texts([voter])) for voter in job.voters}
 
     def texts(self, voters: Sequence[str], recipe: Recipe | None = None) -> list[str]:
@@ -98,6 +101,8 @@ def route(library: Library, job: RouteJob, lines: Mapping[str, list[str]], worke
     workers.progress.expect(2 * len(job.voters))
     hearing, voters = Hearing(library, job, lines, workers), list(job.voters)
     scores = hearing.alone
+    if job.auto and any(map(outside_in, voters)):
+        return _with_outside(hearing, job)
     if job.auto:
         voters = add_greedily(
             sorted(voters, key=lambda voter: (voter != DIRECT, -scores[voter])), hearing.untuned_bleu
@@ -111,6 +116,23 @@ def route(library: Library, job: RouteJob, lines: Mapping[str, list[str]], worke
         if not job.auto or gain > _WORTH * (len(voters) - 1):
             return Tuning(Packed.of(recipe), voters, job.method, scores, reached)
     return Tuning(Packed.of(Recipe(SINGLE, [best], [1])), [best], SINGLE, scores, scores[best])
+
+
+def _with_outside(hearing: Hearing, job: RouteJob) -> Tuning:
+    """Each outside voter joins the model's own if their tuned vote gains by it, or takes their place."""
+    scores = hearing.alone
+
+    def tuning(voters: list[str]) -> Tuning:
+        if len(voters) == 1:
+            return Tuning(Packed.of(Recipe(SINGLE, voters, [1])), voters, SINGLE, scores, scores[voters[0]])
+        recipe = hearing.tuned(voters)
+        return Tuning(Packed.of(recipe), voters, job.method, scores, recipe.dev_scores[job.method])
+
+    best = tuning([voter for voter in job.voters if not outside_in(voter)])
+    for voter in sorted(filter(outside_in, job.voters), key=lambda voter: -scores[voter]):
+        rival = max(tuning([voter]), tuning([*best.voters, voter]), key=lambda own: own.dev_bleu)
+        best = rival if rival.dev_bleu > best.dev_bleu + _OUTSIDE_WORTH else best
+    return best
 
 
 def add_greedily(ranked: Sequence[str], bleu: Callable[[Sequence[str]], float]) -> list[str]:

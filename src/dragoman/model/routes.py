@@ -6,11 +6,24 @@ from typing import NamedTuple
 
 from dragoman.errors import DragomanError
 from dragoman.model.manifest import Manifest, PairEntry, RouteEntry
+from dragoman.model.outside_ways import OutsideWays
+from dragoman.model.voters import AUTO, BRIDGES, DIRECT, VIA, outside_in, parse_voters, pivot_of
 from dragoman.text.languages import resolve
 
-AUTO, DIRECT, VIA = "auto", "direct", "via"
+__all__ = [
+    "AUTO",
+    "BRIDGES",
+    "DEFAULT_METHOD",
+    "DIRECT",
+    "VIA",
+    "Matrix",
+    "Route",
+    "is_auto",
+    "pivot_of",
+    "tried_outside",
+]
+
 DEFAULT_METHOD = "network"
-BRIDGES = ("table", "data")
 _UNTUNED_PIVOTS = 4
 _DWARFED = 10  # times fewer segments than the best way has, from which on one is used only if dev says so
 
@@ -19,6 +32,8 @@ class Route(NamedTuple):
     voters: list[str]  # such as "direct", "via:en" and "table:en"
     method: str = DEFAULT_METHOD
     tuned: RouteEntry | None = None  # whose weights it takes; that may be another pair's
+    standby: "Route | None" = None  # the model's own, where every voter has an outside engine
+    auto: bool = False
 
     def __str__(self) -> str:
         runs = groupby((voter.partition(":") for voter in self.voters), key=lambda parts: parts[:2])
@@ -29,13 +44,14 @@ class Matrix:
     """What a manifest's engines can reach."""
 
     def __init__(self, manifest: Manifest) -> None:
-        self._manifest, self.languages = manifest, list(manifest.languages)
+        self._manifest, self.outside = manifest, OutsideWays(manifest)
+        self.languages = self.outside.languages
         self._entries = {
             (p.source, p.target, p.bridge or DIRECT): p for p in (*manifest.pairs, *manifest.bridges)
         }
         direct = [(pair.source, pair.target) for pair in manifest.pairs]
         others = (pair for pair in permutations(self.languages, 2) if (*pair, DIRECT) not in self._entries)
-        self.pairs = [*direct, *(pair for pair in others if self.voters(*pair))]
+        self.pairs = [*direct, *(pair for pair in others if self.all_voters(*pair))]
         self._wanted = {(source, target) for source, target in manifest.wanted} or set(direct)
 
     def pair(self, source: str | None, target: str | None) -> tuple[str, str]:
@@ -49,50 +65,114 @@ class Matrix:
             pairs = ", ".join(map("-".join, found))
             raise DragomanError(f"say which languages to translate from and to; the pairs are: {pairs}")
         near = [pair for pair in self.pairs if source == pair[0] or target == pair[1]] or self.pairs
-        routes = "; ".join(f"{a}-{b} {Route(self.voters(a, b))}" for a, b in near)
+        routes = "; ".join(f"{a}-{b} {Route(self.all_voters(a, b))}" for a, b in near)
         raise DragomanError(
             f"no route from {source or 'anything'} to {target or 'anything'}; there are: {routes}"
         )
 
     def legs(self, source: str, target: str, voter: str) -> list[PairEntry]:
-        """The engines that a voter is made of; none if the model lacks one."""
+        """The engines that a voter is made of; none if the model lacks one, or one is from outside."""
         way, _, pivot = voter.partition(":")
         keys = [(source, pivot, DIRECT), (pivot, target, DIRECT)] if way == VIA else [(source, target, voter)]
         return [self._entries[key] for key in keys] if all(key in self._entries for key in keys) else []
 
     def voters(self, source: str, target: str) -> list[str]:
-        """All that the pair has: the direct engine, then the others from the most promising."""
+        """All of the model's own: the direct engine, then the others from the most promising."""
         names = (f"{way}:{pivot}" for way in (VIA, *BRIDGES) for pivot in self.languages)
         found = {voter: legs for voter in (DIRECT, *names) if (legs := self.legs(source, target, voter))}
         return sorted(found, key=lambda voter: (voter == DIRECT, _promise(found[voter])), reverse=True)
 
+    def all_voters(self, source: str, target: str) -> list[str]:
+        return [*self.voters(source, target), *self.outside.voters(source, target)]
+
+    def has(self, source: str, target: str, voter: str) -> bool:
+        return bool(self.legs(source, target, voter) or self.outside.legs(source, target, voter))
+
+    def nearest_legs(self, source: str, target: str, voters: Sequence[str]) -> list[PairEntry]:
+        """Of the first voter that is the model's own, or else of its best way, if it has any."""
+        ways = (self.legs(source, target, voter) for voter in (*voters, *self.voters(source, target)))
+        return next(filter(None, ways), [])
+
     def allowed(self, source: str, target: str, avoid: Collection[str] = ()) -> list[str]:
-        """The voters that `auto` may choose from."""
+        """The model's own voters that `auto` may choose from."""
         barred = {*self._manifest.barred, *avoid}
         return [voter for voter in self.voters(source, target) if pivot_of(voter) not in barred]
+
+    def allowed_outside(self, source: str, target: str, avoid: Collection[str] = ()) -> list[str]:
+        barred, voters = {*self._manifest.barred, *avoid}, self.outside.voters(source, target)
+        return [own for own in voters if pivot_of(own) not in barred and self.outside.suit_auto([own])]
 
     def route(
         self, source: str, target: str, text: str = AUTO, avoid: Iterable[str] = (), method: str | None = None
     ) -> Route:
-        barred, lenders = {resolve(tag, self.languages) for tag in avoid}, self._lenders(source, target)
+        barred = {resolve(tag, self.languages) for tag in avoid}
         if is_auto(text):
-            voters = self._auto(source, target, barred, [entry for entry in lenders if entry.auto])
-            barred.update(self._manifest.barred)
-            method = method or next(
-                (
-                    e.method
-                    for e in lenders
-                    if e.auto and e.source == source and len(e.voters) > 1 and e.voters == voters
-                ),
-                None,
-            )
+            route = self._auto_with_outside(source, target, barred, method)
         else:
-            voters = [voter for voter in self.parse(text) if pivot_of(voter) not in barred]
-        if not voters or (lacking := [voter for voter in voters if not self.legs(source, target, voter)]):
-            what = f"no route {lacking[0]}" if voters else f"no route that avoids {', '.join(sorted(barred))}"
-            raise DragomanError(
-                f"{what} from {source} to {target}; its routes are: {', '.join(self.voters(source, target))}"
+            named = (self._filled_in(source, target, voter) for voter in self.parse(text))
+            voters = [voter for voter in dict.fromkeys(named) if pivot_of(voter) not in barred]
+            route = self._weighted(source, target, voters, method, barred)
+        if all(map(outside_in, route.voters)) and self.allowed(source, target, barred):
+            route = route._replace(standby=self.own_route(source, target, barred))
+        return route._replace(auto=is_auto(text))
+
+    def own_route(
+        self, source: str, target: str, avoid: Collection[str] = (), method: str | None = None
+    ) -> Route:
+        """`auto`, as it is without outside engines."""
+        lenders = [entry for entry in self._lenders(source, target) if entry.auto]
+        voters = self._auto(source, target, avoid, lenders)
+        tuned = (e.method for e in lenders if e.source == source and len(e.voters) > 1 and e.voters == voters)
+        return self._weighted(
+            source, target, voters, method or next(tuned, None), {*avoid, *self._manifest.barred}
+        )
+
+    def parse(self, text: str) -> list[str]:
+        return parse_voters(text, self.languages, self.outside.entries)
+
+    def _auto_with_outside(
+        self, source: str, target: str, avoid: Collection[str], method: str | None
+    ) -> Route:
+        """One joins if the dev set has shown a gain; or untried, if it is wished for or is the only way."""
+        outside, allowed = self.allowed_outside(source, target, avoid), self.allowed(source, target, avoid)
+        entries = (
+            e for e in self._manifest.routes if e.auto and e[:2] == (source, target) and tried_outside(e)
+        )
+        if entry := next(entries, None):
+            voters = [voter for voter in entry.voters if voter in (*allowed, *outside)]
+            outside = [voter for voter in outside if voter in voters or voter not in entry.dev_scores]
+            if any(map(outside_in, voters)):
+                tuned = entry.method if len(voters) > 1 else None
+                return self._weighted(source, target, voters, method or tuned, avoid)
+        if allowed:
+            route = self.own_route(source, target, avoid, method)
+            wished = [voter for voter in outside if not pivot_of(voter) and self.outside.is_wished(voter)]
+            return (
+                self._weighted(source, target, [*route.voters, *wished], method, avoid) if wished else route
             )
+        voters = [voter for voter in outside if not pivot_of(voter)] or outside[:_UNTUNED_PIVOTS]
+        if not voters and (
+            others := [v for v in self.outside.voters(source, target) if not self.outside.suit_auto([v])]
+        ):
+            raise DragomanError(
+                f"{source}-{target} needs an outside engine that you have not allowed in auto; "
+                f"give --route {others[0]}, or add the engine with --auto"
+            )
+        return self._weighted(source, target, voters, method, {*avoid, *self._manifest.barred})
+
+    def _filled_in(self, source: str, target: str, voter: str) -> str:
+        """A chain that lacks a leg takes an outside engine that `auto` may use."""
+        chains = (own for own in self.outside.voters(source, target) if own.startswith(voter + "@"))
+        return next((own for own in chains if self.outside.suit_auto([own])), voter)
+
+    def _weighted(
+        self, source: str, target: str, voters: list[str], method: str | None, barred: Collection[str]
+    ) -> Route:
+        if not voters or (lacking := [voter for voter in voters if not self.has(source, target, voter)]):
+            what = f"no route {lacking[0]}" if voters else f"no route that avoids {', '.join(sorted(barred))}"
+            routes = ", ".join(self.all_voters(source, target))
+            raise DragomanError(f"{what} from {source} to {target}; its routes are: {routes}")
+        lenders = self._lenders(source, target, voters)
         method = method or DEFAULT_METHOD
         alike = [
             entry
@@ -101,18 +181,6 @@ class Matrix:
         ]
         exact = [entry for entry in alike if entry.source == source and set(entry.voters) == set(voters)]
         return Route(voters, method, next(iter(exact + alike * (len(voters) > 1)), None))
-
-    def parse(self, text: str) -> list[str]:
-        voters = []
-        for term in text.split("+"):
-            way, _, pivots = (part.strip() for part in term.partition(":"))
-            if way.lower() not in ((VIA, *BRIDGES) if pivots else (DIRECT,)):
-                raise DragomanError(
-                    f"{text!r} is not a route; write auto, direct, via:en, via:en,es or direct+via:en,es"
-                )
-            tags = [resolve(tag.strip(), self.languages) for tag in pivots.split(",") if tag.strip()]
-            voters += [f"{way.lower()}:{tag}" for tag in tags] if pivots else [DIRECT]
-        return list(dict.fromkeys(voters))
 
     def _auto(
         self, source: str, target: str, avoid: Collection[str], lenders: Sequence[RouteEntry]
@@ -129,13 +197,22 @@ class Matrix:
         lent = lenders[0].voters if lenders else []
         return sorted(sound, key=lambda voter: voter not in lent)[: max(len(lent), _UNTUNED_PIVOTS)]
 
-    def _lenders(self, source: str, target: str) -> list[RouteEntry]:
-        """The tuned routes into the target: the pair's own, then those like it in having an engine."""
+    def _lenders(self, source: str, target: str, voters: Sequence[str] = ()) -> list[RouteEntry]:
+        """The tuned routes into the target: the pair's own, then those like it in having an engine.
+
+        One that tried outside engines serves only those.
+        """
+        outside = set(filter(outside_in, voters))
         direct = bool(self.legs(source, target, DIRECT))
         return sorted(
-            (entry for entry in self._manifest.routes if entry.target == target),
+            (
+                entry
+                for entry in self._manifest.routes
+                if entry.target == target and (not tried_outside(entry) or outside & set(entry.voters))
+            ),
             key=lambda entry: (
                 entry.source != source,
+                not tried_outside(entry),
                 (DIRECT in entry.dev_scores) != direct,
                 not entry.auto,
             ),
@@ -146,8 +223,8 @@ def is_auto(route: str) -> bool:
     return route.strip().lower() == AUTO
 
 
-def pivot_of(voter: str) -> str:
-    return voter.partition(":")[2]
+def tried_outside(entry: RouteEntry) -> bool:
+    return any(map(outside_in, entry.dev_scores))
 
 
 def _promise(legs: Sequence[PairEntry]) -> tuple[float, int]:

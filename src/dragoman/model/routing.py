@@ -8,7 +8,9 @@ from dragoman.engines.base import Engine
 from dragoman.engines.pivot import PivotEngine
 from dragoman.model.library import Library
 from dragoman.model.manifest import DEFAULT_ENGINE, PairEntry
+from dragoman.model.outside_ways import Leg, OutsideLeg
 from dragoman.model.routes import DEFAULT_METHOD, Route
+from dragoman.model.voters import outside_in
 
 
 class Kinds(NamedTuple):
@@ -18,15 +20,30 @@ class Kinds(NamedTuple):
     guess: bool = True
     pivot_texts: int = 1  # that a chain passes on
     wrap: Callable[[Engine, str, str], Engine] | None = None  # a chain's leg, with its source and target
+    keep: bool = False  # whether outside engines' answers are stored in the model
 
 
 def open_route(library: Library, source: str, target: str, route: Route, kinds: Kinds) -> Engine:
-    """Its engines are in memory together, or they would push each other out for every chunk."""
-    legs = {voter: library.matrix.legs(source, target, voter) for voter in route.voters}
+    engine = open_voters(library, source, target, route, kinds)
+    if not all(map(outside_in, route.voters)):
+        return engine
+    from dragoman.engines.outside.standby import WithStandby
+
+    standby = open_voters(library, source, target, route.standby, kinds) if route.standby else None
+    return WithStandby(str(route), engine, standby, route.auto)
+
+
+def open_voters(library: Library, source: str, target: str, route: Route, kinds: Kinds) -> Engine:
+    """Their engines are in memory together, or they would push each other out for every chunk."""
+    matrix = library.matrix
+    legs: dict[str, Sequence[Leg]] = {
+        voter: matrix.legs(source, target, voter) or matrix.outside.legs(source, target, voter)
+        for voter in route.voters
+    }
     engines = {
         (voter, kind): _chain(library, own, kind, kinds)
         for voter, own in legs.items()
-        for kind in kinds.names
+        for kind in (kinds.names[:1] if outside_in(voter) else kinds.names)
     }
     if len(engines) == 1 and route.method == DEFAULT_METHOD:
         (engine,) = engines.values()
@@ -34,13 +51,12 @@ def open_route(library: Library, source: str, target: str, route: Route, kinds: 
         from dragoman.model.votes import open_vote  # which a lone engine need not load
 
         engine = open_vote(library, target, route, engines)
-    return library.within_memory(engine, *chain.from_iterable(legs.values()))
+    own_legs = (leg for leg in chain.from_iterable(legs.values()) if isinstance(leg, PairEntry))
+    return library.within_memory(engine, *own_legs)
 
 
-def _chain(library: Library, legs: Sequence[PairEntry], kind: str, kinds: Kinds) -> Engine:
-    engines: list[Engine] = [
-        library.engine(leg.source, leg.target, kind, kinds.guess, leg.bridge) for leg in legs
-    ]
+def _chain(library: Library, legs: Sequence[Leg], kind: str, kinds: Kinds) -> Engine:
+    engines = [_leg(library, leg, kind, kinds) for leg in legs]
     if len(legs) == 1:
         return engines[0]
     first, second = (
@@ -48,3 +64,11 @@ def _chain(library: Library, legs: Sequence[PairEntry], kind: str, kinds: Kinds)
         for engine, leg in zip(engines, legs, strict=True)
     )
     return PivotEngine(first, library.tokeniser(legs[0].target), second, kinds.pivot_texts)
+
+
+def _leg(library: Library, leg: Leg, kind: str, kinds: Kinds) -> Engine:
+    if isinstance(leg, OutsideLeg):
+        from dragoman.model.services import open_outside
+
+        return open_outside(library, leg, kinds.keep)
+    return library.engine(leg.source, leg.target, kind, kinds.guess, leg.bridge)

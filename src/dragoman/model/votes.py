@@ -15,6 +15,7 @@ from dragoman.errors import DragomanError, require_choice
 from dragoman.kernels.ragged import Array
 from dragoman.model.library import Library
 from dragoman.model.routes import DIRECT, Route
+from dragoman.model.voters import outside_in
 
 _DIRECT_LEAD = 2.0  # BLEU points that a direct engine is taken to be ahead, where nothing is measured
 _BEHIND = {"ngram": 1.0, "word": 15.0}  # likewise, of the phrase engine
@@ -38,7 +39,10 @@ def fluency_of(library: Library, target: str) -> Fluency:
 
 
 def teller_of(library: Library, recipe: Recipe, target: str) -> Teller:
-    return Teller(recipe, library.tokeniser(target), fluency_of(library, target))
+    entry = library.manifest.languages.get(target)  # which only an outside engine may write
+    return Teller(
+        recipe, library.tokeniser(target), fluency_of(library, target) if entry and entry.lms else None
+    )
 
 
 def open_vote(
@@ -71,6 +75,8 @@ def _recipe(library: Library, route: Route, ways: Sequence[tuple[str, str]]) -> 
     scores = dict(tuned.dev_scores) if tuned else {}
     usual = median([score for voter, score in scores.items() if voter != DIRECT] or [0])
     scores.setdefault(DIRECT, max(scores.values(), default=0) + _DIRECT_LEAD)
+    untried = (voter for voter in voters if outside_in(voter) == [voter] and voter not in scores)
+    scores |= dict.fromkeys(untried, scores[DIRECT] - _DIRECT_LEAD)
     standing = standing_by_score([scores.get(voter, usual) - _BEHIND.get(kind, 0) for voter, kind in ways])
     if tuned and tuned.method == route.method:
         return (

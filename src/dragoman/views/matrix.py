@@ -33,9 +33,29 @@ def route_table(facts: dict[str, Any]) -> Table:
     return table
 
 
+def outside_table(engines: list[dict[str, Any]]) -> Table:
+    """From `list_engines`."""
+    headings = "Outside engine", "Kind", "Where", "Key from", "Pairs", "In auto"
+    table = Table(*(Column(heading, overflow="fold") for heading in headings), box=None, pad_edge=False)
+    for engine in engines:
+        where = f"{engine['place']} {engine['model']}".strip()
+        used = ", ".join(engine["in_auto"]) or "no" if engine["consent"] else "no: not added by you"
+        cells = (
+            engine["name"],
+            engine["kind"],
+            where,
+            engine["key_variable"] or "-",
+            ", ".join(engine["pairs"]),
+            used,
+        )
+        # A model from elsewhere must not hide a part of an address behind terminal codes.
+        table.add_row(*("".join(filter(str.isprintable, cell)) for cell in cells))
+    return table
+
+
 def score_grid(facts: dict[str, Any]) -> Table:
     """Dev BLEU, from the row's language into the column's."""
-    routes, tags = _by_pair(facts), list(facts["languages"])
+    routes, tags = _by_pair(facts), _languages(facts)
     table = Table("from \\ to", *(Column(tag, justify="right") for tag in tags), box=None, pad_edge=False)
     for source in tags:
         table.add_row(
@@ -46,7 +66,7 @@ def score_grid(facts: dict[str, Any]) -> Table:
 
 def draw_matrix(facts: dict[str, Any]) -> str:
     """An HTML heat map, from `Model.info`."""
-    routes, tags = _by_pair(facts), list(facts["languages"])
+    routes, tags = _by_pair(facts), _languages(facts)
     highest = max((route["dev_bleu"] or 0 for route in routes.values()), default=0) or 1
     head = "".join(f'<th scope="col" style="text-align: center">{escape(tag)}' for tag in tags)
     rows = (
@@ -81,6 +101,11 @@ def _cell(route: dict[str, Any] | None, highest: float) -> str:
 
 def _by_pair(facts: dict[str, Any]) -> dict[tuple[str, str], dict[str, Any]]:
     return {(route["source"], route["target"]): route for route in facts["routes"]}
+
+
+def _languages(facts: dict[str, Any]) -> list[str]:
+    """With those that only outside engines have."""
+    return list(dict.fromkeys([*facts["languages"], *(tag for pair in _by_pair(facts) for tag in pair)]))
 
 
 def _weights(route: dict[str, Any]) -> str:

@@ -6,7 +6,7 @@ from rich.console import Group
 from rich.filesize import decimal
 from rich.table import Column, Table
 
-from dragoman.views.matrix import route_table, score_grid
+from dragoman.views.matrix import outside_table, route_table, score_grid
 
 _LISTED = 12  # files
 
@@ -47,10 +47,13 @@ def summary(facts: dict[str, Any]) -> Group:
         lines.append("The model holds its training text, so it is as confidential as that text.")
     if any(entry["pretokenised"] for entry in facts["languages"].values()):
         lines.append("The model takes and gives tokenised text.")
-    if all(route["route"] == "direct" and route["weights"] != "tuned" for route in facts["routes"]):
+    outside = [outside_table(facts["outside"])] * bool(facts["outside"])
+    if not outside and all(
+        route["route"] == "direct" and route["weights"] != "tuned" for route in facts["routes"]
+    ):
         return Group(pairs, "", *lines)
     scored = any(route["dev_bleu"] is not None for route in facts["routes"])
-    tables = [pairs, route_table(facts), *[score_grid(facts)] * scored]
+    tables = [pairs, *outside, route_table(facts), *[score_grid(facts)] * scored]
     return Group(*(Group(table, "") for table in tables), *lines)
 
 

@@ -1,0 +1,1 @@
+"""Other programs and servers, as engines."""
