@@ -114,6 +114,13 @@ def test_any_number_of_threads_gives_the_same_beads():
     assert align(source, target, workers=Workers(1)) == align(source, target, workers=Workers(3))
 
 
+def test_a_text_that_repeats_itself_still_has_anchors():
+    source = [f"{text} {number}" for number, (text, _) in enumerate(sentence_pairs(300, 7))]
+    target = [f"{text} {number}" for number, (_, text) in enumerate(sentence_pairs(300, 7))]
+    beads = align(source * 14 + source[:1] * 2000, target * 14)
+    assert sum(bead.source == bead.target for bead in beads) > 0.99 * 300 * 14
+
+
 def test_the_search_grows_linearly_even_with_no_anchor():
     (source, ours), (target, theirs) = (
         side_of([[text] * 100_000], [[0] * 100_000]) for text in ("Yes.", "Oui.")

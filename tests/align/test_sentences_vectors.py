@@ -122,7 +122,7 @@ def test_vectors_add_to_the_evidence():
 
     def bags_of_words(texts, _workers):
         rows = [[numbers[word] for word in text.lower().replace(".", "").split()] for text in texts]
-        bags = np.array([np.bincount(row, minlength=len(OURS)) for row in rows])
+        bags = np.array([np.bincount(row or [0], minlength=len(OURS)) for row in rows])
         return bags / np.linalg.norm(bags, axis=1, keepdims=True)
 
     texts = [documents(8, seed, {seed % 8}) for seed in range(30)]

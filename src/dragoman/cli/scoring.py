@@ -118,7 +118,7 @@ def _alignment_scores(files: list[Path], gold: Path, one_based: bool) -> dict[st
         if are_beads(wanted):
             if one_based:
                 raise dragoman.DragomanError("--one-based is for word links; beads count from 0", gold)
-            beads = parse_beads(wanted, wanted.name)
+            beads = parse_beads("\n".join(wanted).splitlines(), wanted.name)
             return {str(file): dragoman.score_beads(file, beads) for file in files}
         return {
             str(file): dragoman.score_links(file, wanted, one_based=one_based, progress=progress)

@@ -4,15 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dragoman.align.sentences.hints import pairs_within
 from dragoman.align.sentences.linking import Dictionary
 from dragoman.align.sentences.sides import Side
 from dragoman.align.sentences.spans import Spans
 from dragoman.kernels.hashing import pair_keys
 from dragoman.kernels.jit import kernel
-from dragoman.kernels.ragged import Array, Ragged, group
+from dragoman.kernels.ragged import Array, Ragged, group, places_in_rows
 
 _RARE = 12  # uses, at most, of a word that anchors
+_LEAST_CHANCE = 0.15  # that a use of it is linked to its partner
 _SLACK = 4  # anchors in a row that may be wrong
 _MARGIN = 4  # sentences
 _NEAR = 80  # sentences between anchors that support each other
@@ -89,10 +89,14 @@ def rare_matches(sides: tuple[Side, Side], dictionary: Dictionary) -> tuple[Arra
     sources, targets = dictionary.partners.row_numbers(), dictionary.partners.values
     uses = np.maximum(sides[0].counts[sources], sides[1].counts[targets])
     chances = dictionary.lifts / dictionary.words
-    rare = np.flatnonzero((uses <= _RARE) & (chances * uses > 0.15))
+    telling = np.flatnonzero(chances * uses > _LEAST_CHANCE)
+    telling = telling[np.argsort(uses[telling], kind="stable")]
+    # A text that repeats itself has no rare words, and its rarest must do.
+    rare = telling[(uses[telling] <= _RARE) | (np.cumsum(uses[telling]) <= sides[0].size)]
     ours, theirs = homes(sides[0]).take(sources[rare]), homes(sides[1]).take(targets[rare])
-    rows, columns = pairs_within(ours, theirs)
-    weights = np.repeat(np.sqrt(chances[rare]), ours.lengths * theirs.lengths)
+    partners = _of_like_rank(ours, theirs)
+    rows, columns = np.repeat(ours.values, partners.lengths), partners.values
+    weights = np.repeat(np.sqrt(chances[rare])[ours.row_numbers()], partners.lengths)
     kept = sides[0].documents[rows] == sides[1].documents[columns]
     rows, columns = rows[kept], columns[kept]
     # Columns fall within a row, so that a chain takes one of them at most.
@@ -100,6 +104,16 @@ def rare_matches(sides: tuple[Side, Side], dictionary: Dictionary) -> tuple[Arra
         pair_keys(rows, sides[1].size - columns), return_index=True, return_inverse=True
     )
     return rows[firsts], columns[firsts], np.bincount(points, weights[kept]).astype(np.float64)
+
+
+def _of_like_rank(ours: Ragged, theirs: Ragged) -> Ragged:
+    """For each use of a word, a few uses of its partner that are about as far through the text."""
+    entries = ours.row_numbers()
+    others = theirs.lengths[entries]
+    sizes, middles = others.clip(max=_RARE), places_in_rows(ours.lengths) * others // ours.lengths[entries]
+    return Ragged.gather(
+        theirs.values, theirs.offsets[entries] + (middles - _RARE // 2).clip(0, others - sizes), sizes
+    )
 
 
 def _heaviest_chain(rows: Array, columns: Array, weights: Array, width: int) -> tuple[Array, Array]:

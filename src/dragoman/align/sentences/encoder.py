@@ -81,9 +81,8 @@ class Encoder:
         tokeniser.enable_truncation(
             min(_MOST_TOKENS, self._config["max_position_embeddings"] - self._first_position)
         )
-        return Ragged.from_rows(
-            [tokeniser.encode(text.encode(errors="replace").decode()).ids for text in texts]
-        )
+        rows = [tokeniser.encode(text.encode(errors="replace").decode()).ids for text in texts]
+        return Ragged.from_rows([row or [0] for row in rows])  # the network takes no empty text
 
     def _pooled(self, states: Array, lengths: Array) -> Array:
         present = np.arange(states.shape[1]) < lengths[:, None]

@@ -52,7 +52,7 @@ def hints_of(source: Vocabulary, target: Vocabulary, known: Sequence[Translation
     return Hints(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def pairs_within(first: Ragged, second: Ragged) -> tuple[Array, Array]:
+def _pairs_within(first: Ragged, second: Ragged) -> tuple[Array, Array]:
     """Each value of a row of `first` with each value of that row of `second`."""
     partners = second.take(first.row_numbers())
     return np.repeat(first.values, partners.lengths), partners.values
@@ -76,7 +76,7 @@ def _known(source: Vocabulary, target: Vocabulary, known: Sequence[Translation])
     shares = np.array([entry.probability for entry in known]) / np.maximum(ours.lengths, theirs.lengths).clip(
         1
     )
-    sources, targets = pairs_within(ours, theirs)
+    sources, targets = _pairs_within(ours, theirs)
     weights = np.repeat(shares, ours.lengths * theirs.lengths)
     order = np.argsort(-weights, kind="stable")
     order = order[(sources[order] >= 0) & (targets[order] >= 0)]
@@ -98,7 +98,7 @@ def _alike(source: Vocabulary, target: Vocabulary) -> Hints:
     telling = np.flatnonzero(
         np.strings.isalpha(names) & (np.minimum(ours.lengths, theirs.lengths) <= _MOST_RIVALS)
     )
-    sources, targets = pairs_within(ours.take(telling), theirs.take(telling))
+    sources, targets = _pairs_within(ours.take(telling), theirs.take(telling))
     likeness = np.zeros(len(sources), np.float32)
     compare(spellings(sounds[0]), spellings(sounds[1]), sources, targets, likeness)
     kept = likeness >= _LOOSE

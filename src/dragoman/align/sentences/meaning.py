@@ -1,27 +1,29 @@
 """Adds the likeness of sentence vectors to the evidence."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
 from dragoman.align.sentences.rounds import Round, decide
 from dragoman.align.sentences.spans import Spans
-from dragoman.kernels.hashing import distinct, pair_keys
 from dragoman.kernels.ragged import Array
 from dragoman.kernels.workers import Workers
 
 Embed = Callable[[Sequence[str], Workers], Array]  # gives a vector of length 1 for each text
+Texts = tuple[Sequence[str], Sequence[str]]
 
 _BEAM = 14.0
-_WORD_TRUST = 0.45  # the vectors tell much the same again
-_NEARNESS = 3.2  # log odds for each unit in the logarithm of the distance between two vectors
+# Weights in log odds, fitted together to the likelihood of known beads.
+_WORDS = 0.45  # the vectors tell much the same again
+_DISTANCE = 1.8
+_SPILL = 4.8
 _MERGE = 1.5  # for each sentence beyond two, since longer texts lie nearer whatever they say
-_PAIR = 1.0  # for a bead that lies as near as most
+_PAIR = 0.4
 _NEAREST, _FARTHEST_USUAL = 0.02, 0.5  # distances: one less the cosine
-_BLOCK = 20_000  # beads whose vectors are held at once
+_BLOCK = 10_000  # beads whose vectors are held at once
 
 
-def refine(latest: Round, texts: tuple[Sequence[str], Sequence[str]], embed: Embed) -> Round:
+def refine(latest: Round, texts: Texts, embed: Embed) -> Round:
     """Only the beads that the words leave plausible are embedded."""
     judge = latest.judge
     beads = judge.plausible(latest.path, _BEAM)
@@ -31,23 +33,45 @@ def refine(latest: Round, texts: tuple[Sequence[str], Sequence[str]], embed: Emb
         return latest
     blocks = [beads.take(paired[start : start + _BLOCK]) for start in range(0, len(paired), _BLOCK)]
     judge.workers.progress.expect(len(blocks))
-    cosines = np.concatenate([_cosines(block, texts, embed, judge.workers) for block in blocks])
-    distances = np.log((1 - cosines).clip(_NEAREST))
-    # Models and languages differ in scale.
+    distances, spills = np.hstack([_compare(block, texts, embed, judge.workers) for block in blocks])
+    # Models and languages differ in scale, so both count from what is usual here.
     distances -= min(np.average(distances, weights=chances), np.log(_FARTHEST_USUAL))
+    spills -= np.average(spills, weights=chances)
     merged = np.add(*beads.shapes)[paired] - 2
-    scores[paired] = _WORD_TRUST * scores[paired] - _NEARNESS * distances - _MERGE * merged + _PAIR
+    scores[paired] = (
+        _WORDS * scores[paired] - _DISTANCE * distances - _SPILL * spills - _MERGE * merged + _PAIR
+    )
     return decide(judge, beads, scores)
 
 
-def _cosines(
-    beads: Spans, texts: tuple[Sequence[str], Sequence[str]], embed: Embed, workers: Workers
-) -> Array:
-    runs: list[str] = []
-    rows = []
-    for side, (starts, ends) in zip(texts, beads.sides, strict=True):
-        numbers, firsts = distinct(pair_keys(starts, ends))
-        rows.append(numbers + len(runs))
-        runs += [" ".join(side[start:end]) for start, end in zip(starts[firsts], ends[firsts], strict=True)]
-    vectors = embed(runs, workers)
-    return np.einsum("ij,ij->i", vectors[rows[0]], vectors[rows[1]])
+def _compare(beads: Spans, texts: Texts, embed: Embed, workers: Workers) -> Array:
+    """The log distance between each bead's sides, and how much of their meaning spills over its edges."""
+    runs: dict[str, int] = {}
+    rows = [
+        [
+            [runs.setdefault(" ".join(side[start:end]), len(runs)) for start, end in spans]
+            for spans in _own_and_beside(*own)
+        ]
+        for side, own in zip(texts, beads.sides, strict=True)
+    ]
+    vectors = embed(list(runs), workers)
+    if "" in runs:  # beyond either end of the text
+        vectors[runs[""]] = 0
+    ours, theirs = vectors[np.array(rows)]
+    cosines = np.vecdot(ours[0], theirs[0])
+    spills = _spill(ours, theirs[0], cosines) + _spill(theirs, ours[0], cosines)
+    return np.array([np.log((1 - cosines).clip(_NEAREST)), spills])
+
+
+def _own_and_beside(starts: Array, ends: Array) -> list[Iterable[tuple[int, int]]]:
+    spans = (starts, ends), ((starts - 1).clip(0), starts), (ends, ends + 1)
+    return [zip(firsts.tolist(), lasts.tolist(), strict=True) for firsts, lasts in spans]
+
+
+def _spill(side: Array, other: Array, cosines: Array) -> Array:
+    """How well a sentence beside this side explains what the side itself leaves of the other."""
+    own, before, after = side
+    rest = other - cosines[:, None] * own
+    return np.maximum(np.vecdot(before, rest), np.vecdot(after, rest)) / np.sqrt(
+        (1 - cosines**2).clip(_NEAREST)
+    )

@@ -8,13 +8,14 @@ from dragoman.align.sentences.corridor import Corridor
 from dragoman.align.sentences.habits import Habits, score
 from dragoman.align.sentences.overlap import Overlap
 from dragoman.align.sentences.spans import Spans
+from dragoman.kernels.hashing import mix, pair_key
 from dragoman.kernels.jit import inline, kernel
 from dragoman.kernels.ragged import Array
 
 # Kept for each cell: the best score of all paths, and of those that skip a sentence of one side there.
 _ANY, _SOURCE_GAP, _TARGET_GAP = range(3)
-_LAG, _NARROW = 30.0, 16  # in log odds; in cells of a row, up to which no path counts as lagging
-_ROOM = 40  # beads for each sentence
+_ROOM, _SPARE_ROOM = 25, 200_000  # beads for each sentence, and for any text
+_TIE = 1e-4  # times up to 255 is added to a score, so that paths through monotonous text differ
 
 
 class _Search(NamedTuple):
@@ -37,15 +38,15 @@ def plausible_beads(
     origins = np.cumsum(widths) - widths - corridor.lows
     search = _Search(habits, shapes, overlaps[0], overlaps[1], trust / 2, *corridor, origins)
     before = np.empty((widths.sum(), 3))
-    _forward(search, before, np.full(len(widths), -np.inf))
-    room = _ROOM * (len(widths) + corridor.highs[-1]) + 10_000
+    _forward(search, before)
+    room = _ROOM * (len(widths) + corridor.highs[-1]) + _SPARE_ROOM
     while True:
         found = np.empty((room, 4), np.int32)
         count = _backward(search, before, np.full_like(before, -np.inf), before[-1, _ANY] - beam, found)
         if count <= room:
             return Spans(*found[:count][::-1].T.copy())
         # In monotonous or unrelated texts, too many paths are alike.
-        beam, room = (beam / 2, room) if beam > 1 else (beam, 4 * room)
+        beam, room = (beam / 3, room) if beam > _TIE else (beam, 2 * room)
 
 
 @inline
@@ -62,13 +63,14 @@ def _within_document(habits: Habits, row: int, column: int, sources: int, target
 
 
 @inline
-def _words(search: _Search, row: int, column: int, sources: int, targets: int) -> float:
+def _score(search: _Search, row: int, column: int, sources: int, targets: int) -> float:
     total = 0.0
     for sentence in range(row - sources, row):
         total += search.source.values[search.source.origins[sentence] + column, targets - 1]
     for sentence in range(column - targets, column):
         total += search.target.values[search.target.origins[sentence] + row, sources - 1]
-    return search.trust * total
+    tie = _TIE * (mix(pair_key(row, column)) >> np.uint64(56))
+    return score(search.habits, row, column, sources, targets) + search.trust * total + tie
 
 
 @inline
@@ -80,8 +82,7 @@ def _gap(search: _Search, row: int, column: int, state: int) -> tuple[int, float
 
 
 @kernel
-def _forward(search: _Search, before: Array, leaders: Array) -> None:
-    """`leaders` takes the best score of each row."""
+def _forward(search: _Search, before: Array) -> None:
     habits = search.habits
     for row in range(len(search.lows)):
         origin, low, high = search.origins[row], search.lows[row], search.highs[row]
@@ -89,7 +90,7 @@ def _forward(search: _Search, before: Array, leaders: Array) -> None:
         before[0, _ANY] = 0.0
         for shape in range(len(search.shapes)):
             if search.shapes[shape, 0] <= row:
-                _arrive(search, before, leaders, row, search.shapes[shape, 0], search.shapes[shape, 1])
+                _arrive(search, before, row, search.shapes[shape, 0], search.shapes[shape, 1])
         for column in range(low, high + 1):
             for state in range(_SOURCE_GAP, _TARGET_GAP + 1):
                 start, lone = _gap(search, row, column, state)
@@ -98,31 +99,17 @@ def _forward(search: _Search, before: Array, leaders: Array) -> None:
                     total = lone + max(opened, before[start, state] + habits.gap_goes_on)
                     before[origin + column, state] = total
                     before[origin + column, _ANY] = max(before[origin + column, _ANY], total)
-            leaders[row] = max(leaders[row], before[origin + column, _ANY])
 
 
 @inline
-def _arrive(search: _Search, before: Array, leaders: Array, row: int, sources: int, targets: int) -> None:
-    """Paths that lag far behind try only the commonest shapes, which are enough to catch up with."""
+def _arrive(search: _Search, before: Array, row: int, sources: int, targets: int) -> None:
     first = row - sources
-    least = (
-        leaders[first] - _LAG
-        if sources + targets > 3 and search.highs[first] - search.lows[first] > _NARROW
-        else -np.inf
-    )
-    low, high = (
-        max(search.lows[row], search.lows[first] + targets),
-        min(search.highs[row], search.highs[first] + targets),
-    )
-    for column in range(low, high + 1):
-        total = before[search.origins[first] + column - targets, _ANY]
-        if total > least and _within_document(search.habits, row, column, sources, targets):
-            total += score(search.habits, row, column, sources, targets) + _words(
-                search, row, column, sources, targets
-            )
-            before[search.origins[row] + column, _ANY] = max(
-                before[search.origins[row] + column, _ANY], total
-            )
+    low = max(search.lows[row], search.lows[first] + targets)
+    for column in range(low, min(search.highs[row], search.highs[first] + targets) + 1):
+        if _within_document(search.habits, row, column, sources, targets):
+            start, cell = search.origins[first] + column - targets, search.origins[row] + column
+            total = before[start, _ANY] + _score(search, row, column, sources, targets)
+            before[cell, _ANY] = max(before[cell, _ANY], total)
 
 
 @kernel
@@ -150,8 +137,7 @@ def _backward(search: _Search, before: Array, after: Array, least: float, found:
                 sources, targets = search.shapes[shape, 0], search.shapes[shape, 1]
                 start = _cell(search, row - sources, column - targets)
                 if start >= 0 and _within_document(habits, row, column, sources, targets):
-                    evidence = _words(search, row, column, sources, targets)
-                    rest = after[cell, _ANY] + score(habits, row, column, sources, targets) + evidence
+                    rest = after[cell, _ANY] + _score(search, row, column, sources, targets)
                     if before[start, _ANY] + rest >= least:
                         after[start, _ANY] = max(after[start, _ANY], rest)
                         count = _keep(found, count, row, column, sources, targets)
