@@ -35,6 +35,7 @@ def test_a_word_file_is_written_beside_its_source_with_a_report(town_hall, tmp_p
     letter(tmp_path / "letter.en.docx")
     (tmp_path / "terms.csv").write_text("Terms\n\nEnglish;French\npassport;livret\n", "utf-16")
     arguments = town_hall.path, "letter.en.docx", "--from", "en", "--to", "fr", "--glossary", "terms.csv"
+    arguments += "--engine", "phrase"
     done = run(tmp_path, *arguments, "--report", "checks.csv")
     assert "Translated 3 segment(s) into letter.fr.docx" in done.stderr
     assert "Terms: 2 of 2 honoured" in done.stderr

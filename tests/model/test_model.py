@@ -15,7 +15,9 @@ def test_alternatives_are_distinct_and_ranked(town_hall):
 
 def test_an_explanation_adds_up_and_links_characters(town_hall):
     weights = town_hall.engine("en", "fr").weights
-    for translation in next(town_hall.alternatives([SENTENCE], "en", "fr", n_best=3, explain=True)):
+    for translation in next(
+        town_hall.alternatives([SENTENCE], "en", "fr", n_best=3, explain=True, engine="phrase")
+    ):
         assert sum(phrase.score for phrase in translation.phrases) == pytest.approx(
             translation.score, abs=1e-3
         )

@@ -55,15 +55,15 @@ def test_longest_match_on_whole_words_and_a_kept_name(small):
     ],
 )
 def test_case_spelling_and_inflection(small, text, glossary, wanted):
-    assert wanted in small.translate(text, glossary=glossary)
+    assert wanted in small.translate(text, glossary=glossary, engine="phrase")
 
 
 @pytest.mark.parametrize("options", [{}, {"engine": "phrase,ngram,word"}, {"pivot_texts": 3}])
 @pytest.mark.parametrize("source", ["en", "fr"])
 def test_every_route_honours_a_term(town_hall, source, options):
     text, term = {
-        "en": ("Please bring your passport.", "passport"),
-        "fr": ("Veuillez apporter votre passeport.", "passeport"),
+        "en": ("Please bring your passport today.", "passport"),
+        "fr": ("Veuillez apporter votre passeport ici.", "passeport"),
     }[source]
     (listed,) = town_hall.alternatives(
         [text], source, "de", n_best=3, glossary={term: "rotes Reiseheft"}, **options
@@ -83,10 +83,10 @@ def test_a_pivot_uses_its_own_entry_and_hides_what_it_cannot_follow(town_hall, t
 
 
 def test_other_sources_do_not_outvote_a_term(town_hall):
-    also = {"fr": "Veuillez apporter votre passeport."}
+    also = {"fr": "Veuillez apporter votre passeport ici."}
     for method in ("network", "select"):
         options = {"also": also, "method": method, "glossary": {"passport": "Reiseheft"}}
-        assert "Reiseheft" in town_hall.translate("Please bring your passport.", "en", "de", **options)
+        assert "Reiseheft" in town_hall.translate("Please bring your passport today.", "en", "de", **options)
 
 
 def test_a_model_keeps_its_glossary_and_a_given_one_comes_first(train):
@@ -104,7 +104,7 @@ def test_a_glossary_in_other_languages_is_refused(small, tmp_path):
 
 
 def test_lines_without_a_term_are_as_they_were(town_hall):
-    lines = ["Please bring your passport.", "The office is closed on Monday."]
+    lines = ["Please bring your passport today.", "The office is closed on Monday."]
     assert town_hall.translate(lines, "en", "fr", glossary={"passport": "livret"})[1] == town_hall.translate(
         lines[1], "en", "fr"
     )

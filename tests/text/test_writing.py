@@ -1,9 +1,22 @@
 """What becomes of spacing, case, numbers and placeholders on the way through a model."""
 
 import unicodedata
+from functools import partial
 
 import pytest
 from reference.samples import SIX_EN, SIX_FR
+
+
+@pytest.fixture
+def train(train):
+    """Its models answer by their engine, even for the sentences that they were trained on."""
+
+    def run(*arguments, **texts):
+        model = train(*arguments, **texts)
+        model.translate = partial(model.translate, engine="phrase")
+        return model
+
+    return run
 
 
 @pytest.mark.parametrize(

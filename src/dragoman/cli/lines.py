@@ -37,7 +37,7 @@ class Lines(NamedTuple):
                     stream.write(self.layout(number, line, translations).encode() + b"\n")
                 else:
                     drawn.append(first)
-                yield Result(f"line {number}", line, first.text, first.flags, len(first.terms))
+                yield Result.of(f"line {number}", line, first)
 
         with write_atomically(self.output) as stream:
             # A mistake shows before any input is typed.

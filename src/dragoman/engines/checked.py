@@ -10,7 +10,17 @@ from dragoman.engines.base import Engine, Request, Translation
 from dragoman.engines.word_list import WordList
 from dragoman.kernels.hashing import pair_keys
 from dragoman.kernels.ragged import Array, group
-from dragoman.text.checks import OMISSION, UNTRANSLATED, Flag, length_flags, text_flags
+from dragoman.memory.matches import AMBIGUOUS
+from dragoman.text.checks import (
+    NUMBERS,
+    OMISSION,
+    PLACEHOLDERS,
+    TERM,
+    UNTRANSLATED,
+    Flag,
+    length_flags,
+    text_flags,
+)
 from dragoman.text.languages import capitalises_nouns
 from dragoman.text.segments import Kind, Segment, Span
 from dragoman.text.terms import folded
@@ -34,7 +44,7 @@ class CheckedEngine:
         flags = iter(self.flags(asked, [translation.text for translation in chain.from_iterable(results)]))
         return [
             [
-                own._replace(flags=found) if found else own
+                own._replace(flags=_heeded(own, found)) if found or own.match else own
                 for own, found in zip(listed, islice(flags, len(listed)), strict=True)
             ]
             for listed in results
@@ -119,6 +129,16 @@ class _Comparison:
         present = pair_keys(self._targets.row_numbers(), self._targets.values)
         there = np.isin(pair_keys(rows[owners], others), present) & (chances + inverse >= _PLAUSIBLE)
         return np.bincount(owners, there, len(words)) > 0, np.bincount(owners, chances, len(words))
+
+
+def _heeded(translation: Translation, flags: list[Flag]) -> list[Flag]:
+    """A person's translation is checked only for what can be wrong for certain."""
+    match = translation.match
+    if match and match.is_used_as(translation.text):
+        return [flag for flag in flags if flag.kind in (TERM, NUMBERS, PLACEHOLDERS)]
+    if match and match.doubt == AMBIGUOUS:
+        return [*flags, Flag(NUMBERS, f"the match at {match.origin} was not used, as {AMBIGUOUS}")]
+    return flags
 
 
 def _span(segment: Segment, first: int, last: int) -> Span:

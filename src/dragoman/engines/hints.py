@@ -17,6 +17,7 @@ HINT = np.dtype(
         ("low", "i4"),  # tokens of that example's target
         ("high", "i4"),
         ("bonus", "f4"),  # in units of the language models' weight
+        ("novelty", "f4"),  # a further bonus, for this very phrase and not for its words
         ("links", "u8"),  # as in `Options`
     ]
 )

@@ -18,9 +18,11 @@ from dragoman.text.orthography import Orthography
 from dragoman.text.segments import Kind, Link, Segment, Span
 
 _JUMPS = np.append(1 / (1 + np.abs(np.arange(BAND) - BACK - 1)) ** 2.0, 0.006).astype(np.float32)
-_NONE, _UNLIKE, _STRANGE = 0.004, 0.0004, 0.01  # chances of a word: from none, from any, from a strange one
+_NONE, _UNLIKE, _STRANGE = 0.004, 0.0004, 0.03  # chances of a word: from none, from any, from a strange one
 _SAME_STEM, _SAME_SPELLING = 0.3, 0.5  # against the word itself
-_STEM_BYTES = 5
+_STEM_BYTES, _FUNCTION_WORD = 5, 3
+_ACCOUNTED = 0.04
+_LEFTOVER = 0.1
 _SURE = 0.45  # the least mean of the two directions' posteriors
 _CHUNK_CELLS, _MOST_CELLS = 1 << 18, 1 << 22
 
@@ -32,6 +34,7 @@ class _Side(NamedTuple):
     kinds: Array
     contents: Array
     stems: Array
+    weighty: Array  # whether it is too long to be a function word
     key_ids: Array
     spellings: Array  # by key
 
@@ -39,8 +42,11 @@ class _Side(NamedTuple):
     def of(cls, segments: Sequence[Segment], orthography: Orthography) -> "_Side":
         tokens = orthography.tokens(segments)
         stems = _stems(Ragged.from_strings(tokens.keys))[tokens.key_ids]
-        words = orthography.encode(tokens)
-        return cls(words, tokens.kinds, tokens.contents(), stems, tokens.key_ids, spellings(tokens.keys))
+        words, long = orthography.encode(tokens), np.array([len(key) > _FUNCTION_WORD for key in tokens.keys])
+        weighty = (long[tokens.key_ids] & (tokens.kinds == Kind.WORD)) | (tokens.kinds == Kind.UNSPACED)
+        return cls(
+            words, tokens.kinds, tokens.contents(), stems, weighty, tokens.key_ids, spellings(tokens.keys)
+        )
 
 
 class Linker:
@@ -51,11 +57,15 @@ class Linker:
 
     def link(self, sources: Sequence[Segment], targets: Sequence[Segment]) -> list[Array]:
         """For each pair, a row of source token and target token for each link. A huge pair has none."""
+        return [links[:, :2] for links in self.judged_links(sources, targets)]
+
+    def judged_links(self, sources: Sequence[Segment], targets: Sequence[Segment]) -> list[Array]:
+        """With a third column: whether the link joins two long words that the model would not have joined."""
         sizes = np.array(
             [len(a.pieces) * len(b.pieces) for a, b in zip(sources, targets, strict=True)], np.int64
         )
         links, usable = (
-            [np.zeros((0, 2), np.int32)] * len(sizes),
+            [np.zeros((0, 3), np.int32)] * len(sizes),
             np.flatnonzero((sizes > 0) & (sizes <= _MOST_CELLS)),
         )
         for run in chunks(sizes[usable], _CHUNK_CELLS):
@@ -70,29 +80,43 @@ class Linker:
         source, target = _Side.of(sources, self._word_list.source), _Side.of(targets, self._word_list.target)
         widths = source.words.lengths
         grids = Grids(source.words, target.words, np.append(0, np.cumsum(widths * target.words.lengths)))
-        cells = self._likeness(grids, source, target)
+        cells, spare = self._likeness(grids, source, target)
         turned, nulls = (
             transposed(grids, cells),
             [np.full(len(s.kinds), _NONE, np.float32) for s in (target, source)],
         )
         backward = forward_backward(_JUMPS, grids.facing(1), turned, nulls[1]).cells
         both = forward_backward(_JUMPS, grids, cells, nulls[0]).cells + transposed(grids.facing(1), backward)
+        _link_leftovers(grids, spare, both)
         found = np.flatnonzero(both > 2 * _SURE)
         pairs = grids.offsets.searchsorted(found, "right") - 1
-        links = np.column_stack(np.divmod(found - grids.offsets[pairs], widths[pairs])[::-1]).astype(np.int32)
+        rows, columns = np.divmod(found - grids.offsets[pairs], widths[pairs])
+        # Beside a long word with no link, the counterpart is more likely a compound of the two.
+        places, idle = source.words.offsets[pairs] + columns, source.weighty.copy()
+        idle[places] = False
+        crowded = (np.roll(idle, 1)[places] & (columns > 0)) | (
+            np.roll(idle, -1)[places] & (columns + 1 < widths[pairs])
+        )
+        links = np.column_stack([columns, rows, spare[found] & ~crowded]).astype(np.int32)
         return np.split(links, found.searchsorted(grids.offsets[1:-1]))
 
-    def _likeness(self, grids: Grids, source: _Side, target: _Side) -> Array:
+    def _likeness(self, grids: Grids, source: _Side, target: _Side) -> tuple[Array, Array]:
         owners, words, chances, inverse = self._word_list.look_up(source.words.values)
         listed = group(owners, len(source.kinds)).with_values(words)
         here, there = np.empty((2, grids.offsets[-1]), np.int32)
         _list_cells(grids, here, there)
-        cells = np.zeros(len(here), np.float32)
+        cells, spare = np.zeros(len(here), np.float32), []
         compare(source.spellings, target.spellings, source.key_ids[here], target.key_ids[there], cells)
         _weigh(
             source, target, listed, self._target_stems[words], np.sqrt(chances * inverse), here, there, cells
         )
-        return cells
+        # Two long words that nothing else accounts for are likely to be each other's.
+        for side, places in ((source, here), (target, there)):
+            best = np.zeros(len(side.kinds), np.float32)
+            np.maximum.at(best, places, cells)
+            spare.append(((best < _ACCOUNTED) & side.weighty)[places])
+        both = spare[0] & spare[1]
+        return np.where(both, np.maximum(cells, _STRANGE), cells), both
 
     @cached_property
     def _target_stems(self) -> Array:
@@ -118,6 +142,21 @@ def _list_cells(grids: Grids, here: Array, there: Array) -> None:
             for given in range(grids.given.offsets[pair], grids.given.offsets[pair + 1]):
                 here[cell], there[cell] = given, emitted
                 cell += 1
+
+
+@kernel
+def _link_leftovers(grids: Grids, spare: Array, posteriors: Array) -> None:
+    """Spare words that are each other's likeliest, and have no link, get one on less evidence."""
+    for pair in range(len(grids.offsets) - 1):
+        first, last, width = grids.offsets[pair], grids.offsets[pair + 1], len(row(grids.given, pair))
+        for cell in range(first, last):
+            if spare[cell] and _LEFTOVER < posteriors[cell] <= 2 * _SURE:
+                column, best = (cell - first) % width, True
+                for rival in range(cell - column, cell - column + width):
+                    best &= posteriors[rival] <= (posteriors[cell] if spare[rival] else 2 * _SURE)
+                for rival in range(first + column, last, width):
+                    best &= posteriors[rival] <= (posteriors[cell] if spare[rival] else 2 * _SURE)
+                posteriors[cell] += 2 * best
 
 
 @kernel

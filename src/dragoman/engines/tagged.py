@@ -6,8 +6,9 @@ from functools import partial
 
 from dragoman.engines.base import Engine, Request, Translation
 from dragoman.markup.cells import Sentence
-from dragoman.markup.placing import place
+from dragoman.markup.placing import Placed, place
 from dragoman.markup.stripping import Stripped, strip, untagged
+from dragoman.memory.matches import Match
 from dragoman.text.checks import Flag, tag_flags
 from dragoman.text.inline import parse_inline, write_inline
 from dragoman.text.markup import Content, Tag, unpaired
@@ -45,15 +46,24 @@ class TaggedEngine:
     ) -> Translation:
         whole = Sentence(Span(0, len(stripped.text)), bare.text, bare.links)
         content, bereft = place(stripped, [whole], self._target)
+        if bare.match and bare.match.is_used_as(bare.text):
+            content, bereft = _as_stored(request.segment.text, bare.match, bare.text) or (content, bereft)
         flags: list[Flag] = [*bare.flags, *tag_flags(span.of(stripped.text) for span in bereft)]
         before, after = _widening(source, stripped.text), _widening(content, bare.text)
         terms = [term._replace(span=before(term.span)) for term in bare.terms]
         if not request.explain:
-            bare = Translation(bare.text, bare.score, bare.engine, notes=bare.notes)
+            bare = bare._replace(links=(), features={}, phrases=(), legs=(), voices=(), slots=())
         legs = [*(_widened(leg, before, Span._make) for leg in bare.legs[:1]), *bare.legs[1:]]
         return _widened(bare, before, after)._replace(
             text=write_inline(content), flags=flags, terms=terms, legs=legs
         )
+
+
+def _as_stored(source: str, match: Match, bare: str) -> Placed | None:
+    """Where a person has placed these very tags, they stay there."""
+    if match.source.strip() != source.strip() or untagged(match.target) == match.target:
+        return None
+    return Placed(parse_inline(bare.replace(bare.strip(), match.target.strip())), [])
 
 
 def _widening(content: Content, bare: str) -> Callable[[Span], Span]:

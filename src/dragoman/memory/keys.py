@@ -28,7 +28,10 @@ class Keys(NamedTuple):
         """`tokens` is as `masked` gives it, and `contents` as `Tokens.contents` does."""
         words = tokens.with_values(np.where(contents > 0, contents, tokens.values))
         whole = hash_rows(Ragged.from_strings(map(normal, texts)))
-        return cls(words.where(count_as_words(kinds)), whole, hash_rows(tokens))
+        shapes = tokens.with_values(
+            np.where(kinds == Kind.PLACEHOLDER, np.uint32(Kind.NUMBER), tokens.values)
+        )
+        return cls(words.where(count_as_words(kinds)), whole, hash_rows(shapes))
 
     @classmethod
     def concatenate(cls, parts: Sequence["Keys"]) -> Self:

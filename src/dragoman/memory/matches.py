@@ -30,3 +30,6 @@ class Match(NamedTuple):
     @property
     def overrides(self) -> bool:
         return self.kind != FUZZY and not self.doubt
+
+    def is_used_as(self, text: str) -> bool:
+        return self.overrides and self.translation.strip() == text.strip()

@@ -41,7 +41,7 @@ def repair(
 
 
 def _mask(token: str) -> str | Kind:
-    return kind if (kind := kind_of(token)) in (Kind.NUMBER, Kind.PLACEHOLDER) else normal(token)
+    return Kind.NUMBER if kind_of(token) in (Kind.NUMBER, Kind.PLACEHOLDER) else normal(token)
 
 
 def _replaced(target: Segment, values: dict[int, list[str | None]]) -> tuple[str, bool]:

@@ -11,8 +11,9 @@ from dragoman.markup.stripping import untagged
 from dragoman.memory.fuzzy import most_similar, similarity
 from dragoman.memory.holdings import Entry, Holding
 from dragoman.memory.keys import Keys, normal
-from dragoman.memory.matches import AMBIGUOUS, EXACT, FUZZY, IN_CONTEXT, REPAIRED, Context, Match
+from dragoman.memory.matches import AMBIGUOUS, EXACT, FUZZY, IN_CONTEXT, REPAIRED, SUSPECT, Context, Match
 from dragoman.memory.repair import repair
+from dragoman.text.flaws import carries_wrongly
 from dragoman.text.orthography import Orthography
 from dragoman.text.segments import Segment
 
@@ -85,6 +86,8 @@ class PairMemory(NamedTuple):
 
     def _match(self, query: Query, text: str, candidate: _Candidate) -> Match:
         source, target, origin, date, context, correction, doubt = candidate.entry
+        if not (correction or doubt) and carries_wrongly(source, target):
+            doubt = SUSPECT
         match = Match(
             source,
             target,

@@ -85,7 +85,7 @@ class Correcting:
         return forget(self._memories, self._read(inputs, source, target, False, progress))
 
     def undo(self, numbers: int | Iterable[int] | None = None) -> list[Correction]:
-        """Takes out the corrections with these numbers; by default, all that the last call to learn stored."""
+        """Takes out the corrections with these numbers; by default, those of the last call to learn."""
         known = self.corrections()
         if numbers is None:
             wanted = {own.number for own in known if own.batch == known[-1].batch}
@@ -96,7 +96,7 @@ class Correcting:
         return self._memories.store.remove(wanted, ()) if wanted else []
 
     def corrections(self, source: str | None = None, target: str | None = None) -> list[Correction]:
-        """The oldest first, also for languages that the model no longer has."""
+        """The oldest first."""
         return [
             own
             for own, _ in self._memories.store.changes().added

@@ -1,6 +1,7 @@
 """Translates documents and folders of them."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
@@ -9,9 +10,10 @@ from dragoman.errors import DragomanError
 from dragoman.formats.documents.base import Document, Job, Passage, Rendering
 from dragoman.formats.documents.opening import read_document
 from dragoman.formats.files import write_atomically
+from dragoman.memory.matches import Match
 from dragoman.model.destinations import documents_in, output_of, require_sound
 from dragoman.model.glossary import Glossary, load_glossary
-from dragoman.model.passages import translate_passages
+from dragoman.model.passages import Asked, Engines, translate_passages
 from dragoman.model.report import FileReport, Report, Result
 from dragoman.progress import Progress
 from dragoman.text.languages import family, normalise, variants
@@ -26,6 +28,8 @@ class Model(Protocol):
     def tokeniser(self, language: str) -> Tokeniser: ...
 
     def alternatives(self, *arguments: Any, **options: Any) -> Iterator[list[Translation]]: ...
+
+    def matches(self, *arguments: Any, **options: Any) -> list[list[Match]]: ...
 
 
 def translate_files(
@@ -89,11 +93,12 @@ class DocumentTranslator:
             )
         options: dict[str, Any] = {**self._options, "glossary": self._glossaries[pair]}
 
-        def best(texts: Sequence[str], linked: bool) -> Iterator[Translation]:
-            return (first for first, *_ in self._model.alternatives(texts, *pair, explain=linked, **options))
+        engines = Engines(partial(self._best, pair, options), partial(self._knows, pair))
 
         def translate(passages: Sequence[Passage]) -> list[Rendering]:
-            renderings, results[:] = translate_passages(passages, source, self._model.tokeniser(target), best)
+            renderings, results[:] = translate_passages(
+                passages, source, self._model.tokeniser(target), engines
+            )
             return renderings
 
         retarget = self._retarget and (self._is_for_another(document, target) or not document.target)
@@ -115,6 +120,26 @@ class DocumentTranslator:
             cause = "all its text has a translation already" if kept else "it has no text"
             self.progress.note(f"{document.path}: nothing was translated, as {cause}")
         return FileReport(str(document.path), str(output), *self.pair(document), kept=kept).counting(results)
+
+    def _best(
+        self, pair: tuple[str, str], options: dict[str, Any], asked: Sequence[Asked], linked: bool
+    ) -> Iterator[Translation]:
+        texts, contexts = [text for text, _ in asked], [context for _, context in asked]
+        return (
+            first
+            for first, *_ in self._model.alternatives(
+                texts, *pair, explain=linked, contexts=contexts, **options
+            )
+        )
+
+    def _knows(self, pair: tuple[str, str], asked: Sequence[Asked]) -> Iterator[bool]:
+        found = self._model.matches([text for text, _ in asked], *pair, least=100, most=1)
+        return (
+            any(
+                match.overrides and bool(match.correction or not self._options.get("engine")) for match in own
+            )
+            for own in found
+        )
 
     def _is_for_another(self, document: Document, target: str) -> bool:
         """Plain de serves de-AT, but de-CH does not."""

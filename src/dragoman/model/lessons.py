@@ -58,9 +58,9 @@ def _lessons(unit: Unit, before: Unit, pairs: Sequence[Pair]) -> Iterator[Lesson
 
 @cache
 def _serving(tags: tuple[str, ...], pairs: tuple[Pair, ...], directed: bool) -> list[tuple[Pair, str, str]]:
-    found = ((pair, *(variants(tag, tags)[:1] for tag in pair)) for pair in pairs)
+    found = ((pair, variants(pair[0], tags), variants(pair[1], tags)) for pair in pairs)
     return [
         (pair, sources[0], targets[0])
         for pair, sources, targets in found
-        if sources and targets and sources != targets and (not directed or sources[0] == tags[0])
+        if sources and targets and sources[0] != targets[0] and (not directed or sources[0] == tags[0])
     ]

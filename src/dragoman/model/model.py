@@ -12,6 +12,7 @@ from dragoman.engines.phrase.engine import PhraseEngine
 from dragoman.errors import DragomanError
 from dragoman.formats.files import AnyPath
 from dragoman.kernels.workers import Workers
+from dragoman.memory.matches import Context
 from dragoman.model.correcting import Correcting, strings
 from dragoman.model.facts import describe
 from dragoman.model.folder import open_generation
@@ -20,6 +21,7 @@ from dragoman.model.library import Library
 from dragoman.model.memories import Memories
 from dragoman.model.residence import DEFAULT_MEMORY
 from dragoman.model.routes import AUTO
+from dragoman.model.searching import Searching, checked_contexts
 from dragoman.model.translator import LONGEST_SEGMENT, TOO_LONG, Asked, Translator, Way
 from dragoman.progress import Progress
 from dragoman.text.languages import items, resolve
@@ -48,7 +50,7 @@ class _Options(TypedDict, total=False):
     progress: Progress | None
 
 
-class Model(Correcting):
+class Model(Correcting, Searching):
     """Its arrays are mapped, not read, so opening takes no time. Threads may share it."""
 
     def __init__(self, path: AnyPath, memory: float = DEFAULT_MEMORY) -> None:
@@ -104,6 +106,7 @@ class Model(Correcting):
         explain: bool = False,
         check: bool = True,
         glossary: Terms | None = None,
+        contexts: Sequence[Context] | None = None,
         route: str = AUTO,
         avoid: str | Sequence[str] | None = None,
         pivot_texts: int = 1,
@@ -119,6 +122,7 @@ class Model(Correcting):
 
         A language may be left out where there is no choice. `explain` adds links, features and phrases.
         `check` adds flags. The `glossary` is files, or wordings by term, and comes before the model's own.
+        `contexts` choose among exact matches.
         Without `guess`, every unknown word is copied. Several kinds of `engine`, as in "phrase,ngram", vote.
         `route` is as in "direct+via:en,es", `avoid` bars pivots, and a chain passes on `pivot_texts`
         translations. `also` has the same texts in other languages. `method` says how several engines or
@@ -153,7 +157,8 @@ class Model(Correcting):
             pivot_texts,
             method,
         )
-        translator, rows = self._translator(way), list(zip(lines, *others.values(), strict=True))
+        translator, texts_by_row = self._translator(way), zip(lines, *others.values(), strict=True)
+        rows = list(zip(texts_by_row, checked_contexts(contexts, len(lines)), strict=True))
         asked = Asked(n_best, explain, check, self._glossary(glossary, source, target, workers.progress))
         if cluster and rows:
             return _heard(

@@ -1,6 +1,7 @@
 """Translates paragraphs with tags, a sentence at a time."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import compress, pairwise
 from typing import NamedTuple
 
 from dragoman.engines.base import Translation
@@ -9,6 +10,7 @@ from dragoman.formats.documents.base import Passage, Rendering
 from dragoman.markup.cells import Sentence
 from dragoman.markup.placing import place
 from dragoman.markup.stripping import STAND_IN, Stripped, strip
+from dragoman.memory.matches import Context
 from dragoman.model.report import Result
 from dragoman.model.translator import LONGEST_SEGMENT, TOO_LONG
 from dragoman.text.checks import Flag, tag_flags
@@ -16,8 +18,12 @@ from dragoman.text.markup import text_of
 from dragoman.text.segments import Span, Tokeniser
 from dragoman.text.sentences import sentences
 
-Translate = Callable[[Sequence[str], bool], Iterable[Translation]]
-"""Takes sentences, and whether their links are needed."""
+Asked = tuple[str, Context]
+
+
+class Engines(NamedTuple):
+    translate: Callable[[Sequence[Asked], bool], Iterable[Translation]]  # told whether links are needed
+    knows: Callable[[Sequence[Asked]], Iterable[bool]]  # whether the memory has the very text
 
 
 class _Split(NamedTuple):
@@ -32,28 +38,50 @@ class _Split(NamedTuple):
             raise DragomanError(f"{passage.place}: {TOO_LONG}")
         return cls(stripped, spans)
 
+    @property
+    def whole(self) -> "_Split":
+        return self._replace(spans=[Span(self.spans[0].start, self.spans[-1].end)])
+
+    def may_be_whole(self) -> bool:
+        """Not across a break that a tag stands for."""
+        breaks = any(
+            own.tag.kept and not own.stand_in for mark in self.stripped.marks for own in mark.family()
+        )
+        return len(self.spans) > 1 and not breaks and len(self.stripped.text) <= LONGEST_SEGMENT
+
     def texts(self) -> list[str]:
         return [span.of(self.stripped.text) for span in self.spans]
 
 
 def translate_passages(
-    passages: Sequence[Passage], source: str, target: Tokeniser, translate: Translate
+    passages: Sequence[Passage], source: str, target: Tokeniser, engines: Engines
 ) -> tuple[list[Rendering], list[Result]]:
-    """A sentence that recurs is translated once."""
+    """A paragraph that the memory has is not split."""
     splits = [_Split.of(passage, source) for passage in passages]
-    linked = dict.fromkeys(text for split in splits if split.stripped.marks for text in split.texts())
-    others = dict.fromkeys(text for split in splits for text in split.texts() if text not in linked)
-    found = dict(
-        zip(
-            [*linked, *others], [*translate(list(linked), True), *translate(list(others), False)], strict=True
-        )
+    long = [number for number, split in enumerate(splits) if split.may_be_whole()]
+    for number in compress(long, engines.knows([(splits[n].whole.texts()[0], Context()) for n in long])):
+        splits[number] = splits[number].whole
+    asked = list(_in_context(passages, splits))
+    linked = dict.fromkeys(
+        own for split, listed in zip(splits, asked, strict=True) if split.stripped.marks for own in listed
     )
+    others = dict.fromkeys(own for listed in asked for own in listed if own not in linked)
+    translations = [*engines.translate(list(linked), True), *engines.translate(list(others), False)]
+    found = dict(zip([*linked, *others], translations, strict=True))
     renderings, results = [], []
-    for passage, split in zip(passages, splits, strict=True):
-        rendering, own = _rendered(passage, split, [found[text] for text in split.texts()], target)
+    for passage, split, listed in zip(passages, splits, asked, strict=True):
+        rendering, own = _rendered(passage, split, [found[one] for one in listed], target)
         renderings.append(rendering)
         results += own
     return renderings, results
+
+
+def _in_context(passages: Sequence[Passage], splits: Sequence[_Split]) -> Iterator[list[Asked]]:
+    before = ""
+    for passage, split in zip(passages, splits, strict=True):
+        texts = split.texts()
+        yield [(text, Context(passage.context, previous)) for previous, text in pairwise([before, *texts])]
+        before = texts[-1] if texts else before
 
 
 def _rendered(
@@ -74,7 +102,6 @@ def _rendered(
     for span, own in zip(spans, translations, strict=True):
         bare = (lost.of(stripped.text) for lost in bereft if span.start < lost.end <= span.end)
         flags = [Flag(kind, shown(detail)) for kind, detail in (*own.flags, *tag_flags(bare))]
-        results.append(
-            Result(passage.place, shown(span.of(stripped.text)), shown(own.text), flags, len(own.terms))
-        )
+        seen = own._replace(text=shown(own.text), flags=flags)
+        results.append(Result.of(passage.place, shown(span.of(stripped.text)), seen))
     return Rendering(content, [str(flag) for result in results for flag in result.flags]), results

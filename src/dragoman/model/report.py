@@ -3,8 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
+from dragoman.engines.base import Translation
+from dragoman.engines.recall.engine import CORRECTION, MEMORY
 from dragoman.formats.tables import write_table
 from dragoman.text.checks import Flag
 
@@ -17,6 +19,13 @@ class Result(NamedTuple):
     translation: str
     flags: Sequence[Flag]
     terms: int = 0  # that the glossary has in it
+    engine: str = ""
+
+    @classmethod
+    def of(cls, place: str, source: str, translation: Translation) -> Self:
+        return cls(
+            place, source, translation.text, translation.flags, len(translation.terms), translation.engine
+        )
 
 
 class FileReport(NamedTuple):
@@ -29,13 +38,15 @@ class FileReport(NamedTuple):
     terms: int = 0
     flagged: Sequence[Result] = ()
     error: str = ""
+    recalled: int = 0  # segments that are corrections or exact matches
 
     def counting(self, results: Iterable[Result]) -> "FileReport":
-        segments, terms, flagged = 0, 0, []
+        segments, terms, recalled, flagged = 0, 0, 0, []
         for result in results:
             segments, terms = segments + 1, terms + result.terms
+            recalled += result.engine in (CORRECTION, MEMORY)
             flagged += [result] * bool(result.flags)
-        return self._replace(segments=segments, terms=terms, flagged=flagged)
+        return self._replace(segments=segments, terms=terms, flagged=flagged, recalled=recalled)
 
 
 class Report(NamedTuple):
@@ -47,7 +58,8 @@ class Report(NamedTuple):
 
     def totals(self) -> dict[str, Any]:
         sums = {
-            name: sum(getattr(file, name) for file in self.files) for name in ("segments", "kept", "terms")
+            name: sum(getattr(file, name) for file in self.files)
+            for name in ("segments", "recalled", "kept", "terms")
         }
         kinds = Counter(flag.kind for result in self.flagged for flag in result.flags)
         return sums | {"flagged": len(self.flagged), "flags": dict(kinds.most_common())}

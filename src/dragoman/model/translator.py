@@ -11,6 +11,7 @@ from dragoman.engines.running import translate_in_chunks
 from dragoman.errors import DragomanError
 from dragoman.formats.arrays import as_json
 from dragoman.kernels.workers import Workers
+from dragoman.memory.matches import Context
 from dragoman.model.cluster import connected
 from dragoman.model.folder import digest, open_generation
 from dragoman.model.glossary import Glossary
@@ -27,8 +28,8 @@ TOO_LONG = f"a segment may have at most {LONGEST_SEGMENT:,} characters; split it
 _BLOCK = 20_000  # texts tokenised at once, which bounds memory
 _SHARD = 2000  # texts in a worker's task
 
-Row = Sequence[str]
-"""A text in each source language."""
+Row = tuple[Sequence[str], Context]
+"""A text in each source language, and where it stands."""
 
 
 class Way(NamedTuple):
@@ -69,9 +70,15 @@ class Translator:
         for start in blocks:
             requests = [
                 Request(
-                    tokeniser.segment(text), source, target, *asked[:2], dict(zip(others, same, strict=True))
+                    tokeniser.segment(text),
+                    source,
+                    target,
+                    asked.n_best,
+                    asked.explain,
+                    dict(zip(others, same, strict=True)),
+                    context=context,
                 )
-                for text, *same in rows[start : start + _BLOCK]
+                for (text, *same), context in rows[start : start + _BLOCK]
             ]
             yield from translate_in_chunks(engine, requests, workers)
 

@@ -7,7 +7,7 @@ from statistics import median_high
 import regex
 
 from dragoman.text.characters import is_blank
-from dragoman.text.protected import MAIL, TAG, URL, VARIABLE
+from dragoman.text.protected import MAIL, NAMELESS, TAG, URL, VARIABLE
 
 EMPTY, TOO_SHORT, TOO_LONG, REPEATS = "empty", "too short", "too long", "repeats itself"
 PLACEHOLDERS, NUMBERS = "placeholders differ from the source's", "numbers differ from the source's"
@@ -20,6 +20,7 @@ _QUOTES = re.compile('["“”„«»]')
 _PROTECTED = regex.compile(
     f"(?=[%$#{{@\\[<\\\\])(?:{VARIABLE}|{TAG})|\\b(?:{URL}|{MAIL})", regex.V1 | regex.DOTALL
 )
+_VARIABLE = regex.compile(VARIABLE, regex.V1 | regex.DOTALL)
 _MAY_BE_PROTECTED = re.compile(r"[%$#{@\[<\\/]|www\.|mailto:")  # far quicker to search for
 _SLACK = 12  # characters by which any two translations may differ
 _ODDITIES: dict[str, Callable[[str], object]] = {
@@ -66,6 +67,18 @@ def loops(text: str) -> list[re.Match[str]]:
 
 def protected_in(text: str) -> list[str]:
     return sorted(_PROTECTED.findall(text)) if _MAY_BE_PROTECTED.search(text) else []
+
+
+def carries_wrongly(source: str, target: str) -> bool:
+    """Whether the variables differ, or a number has become another. One may be spelt out."""
+    ours, theirs = set(numbers_in(source)), set(numbers_in(target))
+    return bool(ours - theirs and theirs - ours) or _variables(source) != _variables(target)
+
+
+def _variables(text: str) -> list[str]:
+    """Alike for two texts that a program can fill in alike: those without a name are in their order."""
+    found = _VARIABLE.findall(text) if _MAY_BE_PROTECTED.search(text) else []
+    return sorted(found, key=lambda variable: "" if NAMELESS.fullmatch(variable) else variable)
 
 
 def _breaks(text: str) -> int:

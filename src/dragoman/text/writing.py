@@ -37,7 +37,8 @@ def given_word(tokens: Tokens, position: int, first: bool, verbatim: bool) -> Gi
     piece, key = tokens.piece_ids.values[position], tokens.key_ids[position]
     text, kind = tokens.texts[piece], int(tokens.key_kinds[key])
     gap = None if first else tokens.pieces[piece].removesuffix(text)
-    return Given(text, symbol_of(tokens.keys[key], kind), kind, gap, verbatim or kind >= _NUMBER)
+    symbol = symbol_of(tokens.keys[key], kind) if kind != _MARK else Kind.WORD.name  # C++ is spaced as a word
+    return Given(text, symbol, kind, gap, verbatim or kind >= _NUMBER)
 
 
 class Drafts(NamedTuple):
@@ -166,7 +167,12 @@ class Writer:
                     own_spacing = word.verbatim and word.kind in (_MARK, _TAG) and 0 < gap < len(source.texts)
                     if own_spacing and source.kinds[gap + beside] not in (_MARK, _UNSPACED):
                         return source.gap_before(gap)
-        return self._between(left.symbol, right.symbol)
+        # A corpus that has A1:B5 must not close up "line 3: %s".
+        after_stop = (
+            right.kind >= _NUMBER and right.origin > 0 and source.texts[right.origin - 1] == left.text
+        )
+        kept = source.gap_before(right.origin) if after_stop and left.text in ",:;." else ""
+        return self._between(left.symbol, right.symbol) or kept
 
     def _restore_case(self, source: _Source, words: list[_Word]) -> None:
         if is_shouted(source.texts, source.kinds) and not self._source.casing.all_capitals:

@@ -12,7 +12,12 @@ from dragoman.views.votes import vote_lines
 
 def explanation(source: str, translation: Translation) -> str:
     total = f"  {translation.engine} engine, score {translation.score:.2f}"
-    return "\n".join([source, *_steps(source, translation), total, ""])
+    match = [
+        f"  {own.percent}% {own.kind} match at {own.origin or 'a correction'}: {own.source}"
+        for own in [translation.match]
+        if own
+    ]
+    return "\n".join([source, *_steps(source, translation), *match, total, ""])
 
 
 def _steps(source: str, translation: Translation) -> Iterator[str]:

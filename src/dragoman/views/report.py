@@ -32,7 +32,8 @@ def report_lines(report: Report, documents: bool, written: Path | None) -> Itera
             else "".join(f" into {own}" for own in outputs if own != "-")
         )
         kept = f"; kept {totals['kept']:,} existing translation(s)" * bool(totals["kept"])
-        yield f"Translated {totals['segments']:,} segment(s){where}{kept}"
+        recalled = f", {totals['recalled']:,} of them from the memory" * bool(totals["recalled"])
+        yield f"Translated {totals['segments']:,} segment(s){where}{recalled}{kept}"
     if totals["terms"]:
         yield f"Terms: {totals['terms'] - totals['flags'].get(TERM, 0):,} of {totals['terms']:,} honoured"
     if totals["flagged"]:

@@ -11,7 +11,7 @@ from dragoman.memory.matches import Match
 from dragoman.memory.search import PairMemory, Query
 
 CORRECTION, MEMORY = "correction", "memory"
-P = dict(least=0.5, most=2)
+_LEAST_SIMILAR, _MOST_MATCHES = 0.5, 3
 
 
 class RecallEngine:
@@ -33,7 +33,9 @@ class RecallEngine:
     def _informed(self, memory: PairMemory, requests: Sequence[Request]) -> list[Request]:
         tokens = memory.source.tokens(request.segment for request in requests)
         keys = Keys.of((request.segment.text for request in requests), tokens)
-        matches = memory.search([Query(r.segment, r.context) for r in requests], keys, P["least"], P["most"])
+        matches = memory.search(
+            [Query(r.segment, r.context) for r in requests], keys, _LEAST_SIMILAR, _MOST_MATCHES
+        )
         hints = hints_for(memory, self._examples, tokens, keys, matches)
         return [
             request._replace(matches=found, hints=[*request.hints, own] if own else request.hints)
@@ -59,7 +61,7 @@ class RecallEngine:
         if not request.explain:
             return translation
         (example,) = self._examples.of([(text, whole)])
-        return translation._replace(links=spans_of(example.links, example.source, example.target))
+        return translation._replace(links=spans_of(example.links[:, :2], example.source, example.target))
 
 
 def _is_known(request: Request) -> bool:

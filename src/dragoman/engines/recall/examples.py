@@ -18,7 +18,7 @@ _REMEMBERED = 20_000
 class Example(NamedTuple):
     source: Segment
     target: Segment
-    links: Array  # a row of source token and target token for each
+    links: Array  # as `Linker.judged_links` gives them
     keys: Array  # of the source's tokens, as `masked` gives them
     carried: Array  # by target token: its kind if it is a number, placeholder or tag, and otherwise 0
     names: frozenset[str]  # the words with a capital that both sides have
@@ -51,7 +51,7 @@ class Examples:
             frozenset(filter(str.istitle, map(str.lstrip, a.pieces))) & frozenset(map(str.lstrip, b.pieces))
             for a, b in zip(*sides, strict=True)
         )
-        links = self._linker.link(*sides)
+        links = self._linker.judged_links(*sides)
         return list(
             map(
                 Example,

@@ -22,7 +22,7 @@ class _Pairings(NamedTuple):
     asked: Ragged  # its request's tokens
     keys: Ragged
     carried: Ragged
-    links: Ragged  # source and target by turns
+    links: Ragged  # three numbers for each
 
 
 class _Reach(NamedTuple):
@@ -52,7 +52,7 @@ def shared_phrases(asked: Ragged, examples: Sequence[Example]) -> Array:
 @inline
 def _measure(links: Array, side: int, reach: _Reach) -> None:
     reach.lows[:], reach.highs[:] = 1 << 30, -1
-    for link in range(0, len(links), 2):
+    for link in range(0, len(links), 3):
         own, other = links[link + side], links[link + 1 - side]
         reach.lows[own], reach.highs[own] = min(reach.lows[own], other), max(reach.highs[own], other)
 
@@ -83,10 +83,21 @@ def _is_consistent(
 @inline
 def _link_bits(links: Array, first: int, last: int, low: int) -> np.uint64:
     bits = np.uint64(0)
-    for link in range(0, len(links), 2):
+    for link in range(0, len(links), 3):
         if first <= links[link] < last:
             bits |= np.uint64(1) << np.uint64((links[link + 1] - low) * LINKED_WORDS + links[link] - first)
     return bits
+
+
+@inline
+def _surprises(links: Array, source: _Reach, target: _Reach, first: int, last: int) -> int:
+    """How many of these source words have one counterpart, which is news to the model."""
+    count = 0
+    for link in range(0, len(links), 3):
+        word, other = links[link], links[link + 1]
+        alone = source.lows[word] == source.highs[word] and target.lows[other] == target.highs[other]
+        count += first <= word < last and links[link + 2] == 1 and alone
+    return count
 
 
 @inline
@@ -145,6 +156,7 @@ def _phrases_from(
                     phrase, count = phrases[count], count + 1
                     phrase.start, phrase.end, phrase.example = start, start + length, example
                     phrase.low, phrase.high, phrase.bonus = wider, longer, before + after
+                    phrase.novelty = _surprises(row(pairings.links, example), source, target, first, last)
                     phrase.links = _link_bits(row(pairings.links, example), first, last, wider)
     return count
 
