@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from dragoman.lm.model import load_lm as load_lm
     from dragoman.lm.training import train_lm as train_lm
     from dragoman.metrics.beads import score_beads as score_beads
+    from dragoman.memory.matches import Context as Context
     from dragoman.metrics.comparison import Comparison as Comparison
     from dragoman.metrics.links import score_links as score_links
     from dragoman.metrics.scoring import compare as compare
@@ -56,6 +57,7 @@ _HOMES = {
     "Alignments": "align.words.alignments",
     "Combiner": "combination.combiner",
     "Comparison": "metrics.comparison",
+    "Context": "memory.matches",
     "Model": "model.model",
     "NgramModel": "lm.model",
     "SentenceAlignment": "model.sentence_alignment",
