@@ -84,7 +84,7 @@ def test_a_failed_server_abstains_is_left_alone_and_is_reported_once(
 
 def test_auto_goes_on_without_a_dead_server(add, server, notes, waits):
     model = add(auto=True)
-    assert "mt" in model.info()["outside"][0]["name"] and said(model, LINES[0], "auto") and server.calls
+    assert said(model, LINES[0], "auto") and server.calls
     server.stop()
     assert all("lundi" in line for line in said(model, LINES, "auto", progress=notes, threads=1))
     assert len(notes.having("cannot reach")) == 1 and waits == [0.5, 1.0]

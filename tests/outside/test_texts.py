@@ -32,6 +32,16 @@ def test_placeholders_survive_whatever_the_engine_does_to_them(add, server, tran
     assert not any("example" in text for text in server.texts())
 
 
+def test_sums_are_not_taken_for_stand_ins(add):
+    assert said(add(), "Buy %s of 2 x 1 x 3 or [x 1 x].") == "BUY %s OF 2 X 1 X 3 OR [x 1 x]."
+
+
+def test_a_placeholder_may_come_back_as_itself(add, server):
+    model = add("chat")
+    server.translate = lambda text: "Bonjour {name} !"
+    assert said(model, "Hello {name}!") == "Bonjour {name} !" and len(server.calls) == 1
+
+
 def test_only_named_placeholders_may_change_places(add, server):
     model = add()
     server.translate = lambda text: " ".join(reversed(text.upper().split()))

@@ -83,5 +83,6 @@ def list_engines(model: ModelFolder, as_json: Json = False) -> None:
 @app.command()
 def remove(model: ModelFolder, name: Name) -> None:
     """Remove an outside engine."""
-    dragoman.remove_engine(model, name)
-    typer.echo(f"Removed {name}", err=True)
+    with reporting() as progress:
+        dragoman.remove_engine(model, name, progress=progress)
+        progress.note(f"Removed {name}")

@@ -11,7 +11,7 @@ from dragoman.errors import DragomanError
 from dragoman.formats.files import AnyPath
 from dragoman.model.consent import give_consent, withdraw_consent
 from dragoman.model.facts import describe_outside
-from dragoman.model.folder import Generation, drafting, read_manifest
+from dragoman.model.folder import Generation, read_manifest
 from dragoman.model.held_out import HeldOut
 from dragoman.model.joining import outside_job, tune_joins
 from dragoman.model.library import Library
@@ -66,22 +66,24 @@ def add_engine(
         tasks.draft.publish(manifest)
         _discard(folder, [own for own in before.outside if own.name == entry.name], entry)
         if tune:
-            tasks.draft.publish(manifest := _tuned(tasks, manifest, entry))
-    _note_uses(Matrix(manifest), entry, heard)
+            pairs_served = entry.pairs if Matrix(manifest).outside.suit_auto([entry.name]) else []
+            manifest = _tuned(tasks, manifest, [*pairs_served, *_undone(before, manifest)])
+    _note_uses(manifest, entry, heard)
     return Model(folder)
 
 
-def remove_engine(model: AnyPath | Model, name: str) -> Model:
-    """With the routes that were tuned for it, and its translations of the dev set."""
+def remove_engine(model: AnyPath | Model, name: str, *, progress: Progress | None = None) -> Model:
+    """With its translations of the dev set. A vote that has other outside engines is tuned again."""
     folder, name = _folder(model), name.lower()
-    with drafting(folder, Progress()) as draft:
+    with working_on(folder, None, progress, None) as tasks:
         before = read_manifest(folder)
         if not (gone := [entry for entry in before.outside if entry.name == name]):
             names = ", ".join(entry.name for entry in before.outside) or "none"
             raise DragomanError(f"no outside engine {name!r}; this model has: {names}", folder)
-        draft.spare_all_but({entry.file for entry in before.routes})
-        draft.publish(_without(before, name))
+        tasks.draft.spare_all_but({entry.file for entry in before.routes})
+        tasks.draft.publish(manifest := _without(before, name))
         _discard(folder, gone, None)
+        _tuned(tasks, manifest, _undone(before, manifest))
     return Model(folder)
 
 
@@ -141,33 +143,38 @@ def _sample(language: str) -> str:
     return str(Locale(bare if localedata.exists(bare) else "en").territories.get("US", "United States"))
 
 
-def _tuned(tasks: Tasks, manifest: Manifest, entry: OutsideEntry) -> Manifest:
+def _undone(before: Manifest, now: Manifest) -> list[Pair]:
+    """The pairs that have lost their tuned `auto`."""
+    return [(entry.source, entry.target) for entry in before.routes if entry.auto and entry not in now.routes]
+
+
+def _tuned(tasks: Tasks, manifest: Manifest, pairs: Sequence[Sequence[str]]) -> Manifest:
+    """Published, with the outside engines tried on those pairs that have a dev set."""
     matrix = Matrix(manifest)
-    if not manifest.dev or not matrix.outside.suit_auto([entry.name]):
+    contested = [(a, b) for a, b in pairs if matrix.allowed(a, b) and matrix.allowed_outside(a, b)]
+    if not (manifest.dev and contested):
         return manifest
     dev = tasks.draft.read(manifest.dev, HeldOut)
-    pairs = [(source, target) for source, target in entry.pairs if matrix.allowed(source, target)]
-    jobs = [outside_job(matrix, *pair) for pair in pairs if dev.suffices(*pair)]
+    jobs = [outside_job(matrix, *pair) for pair in contested if dev.suffices(*pair)]
     try:
-        return tune_joins(tasks, manifest, jobs, [])
+        tasks.draft.publish(manifest := tune_joins(tasks, manifest, jobs, []))
     except OutsideError as error:
         tasks.workers.progress.note(f"the routes are not tuned: {error}")
-        return manifest
+    return manifest
 
 
-def _note_uses(matrix: Matrix, entry: OutsideEntry, progress: Progress) -> None:
-    name = entry.name
+def _note_uses(manifest: Manifest, entry: OutsideEntry, progress: Progress) -> None:
+    matrix, name = Matrix(manifest), entry.name
     if is_remote(entry) and not entry.auto:
         progress.note(f"{name} is sent text only when a route names it, as in --route {name}")
         return
     for source, target in entry.pairs:
         route = matrix.route(source, target)
-        tried = route.tuned.dev_scores.get(name) if route.tuned else None
-        scores = (
-            f", dev BLEU {route.tuned.dev_bleu:.1f} ({name} alone {tried:.1f})"
-            if route.tuned and tried is not None
-            else ""
-        )
-        why = "it gains nothing" if tried is not None else "it is not tuned"
-        unused = f"; {name} is left out, since {why}, but --route {name} uses it" * (name not in route.voters)
-        progress.note(f"Route {source}-{target}: {route}{scores}{unused}")
+        note = f"Route {source}-{target}: {route}"
+        if name not in route.voters:
+            tried = any(name in own.dev_scores for own in manifest.routes if own[:2] == (source, target))
+            why = "it gains nothing on the dev set" if tried else "no dev set has shown a gain"
+            note += f"; {name} is left out, since {why}, but --route {name} uses it"
+        elif route.tuned and route.tuned[:3] == (source, target, route.voters):
+            note += f", dev BLEU {route.tuned.dev_bleu:.1f} ({name} alone {route.tuned.dev_scores[name]:.1f})"
+        progress.note(note)

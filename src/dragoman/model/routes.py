@@ -135,21 +135,17 @@ class Matrix:
     ) -> Route:
         """One joins if the dev set has shown a gain; or untried, if it is wished for or is the only way."""
         outside, allowed = self.allowed_outside(source, target, avoid), self.allowed(source, target, avoid)
-        entries = (
-            e for e in self._manifest.routes if e.auto and e[:2] == (source, target) and tried_outside(e)
-        )
-        if entry := next(entries, None):
-            voters = [voter for voter in entry.voters if voter in (*allowed, *outside)]
-            outside = [voter for voter in outside if voter in voters or voter not in entry.dev_scores]
-            if any(map(outside_in, voters)):
-                tuned = entry.method if len(voters) > 1 else None
-                return self._weighted(source, target, voters, method or tuned, avoid)
+        tried = (e for e in self._manifest.routes if e.auto and tried_outside(e))
+        entry = next((e for e in tried if (e.source, e.target) == (source, target)), None)
+        chosen = [voter for voter in entry.voters if voter in (*allowed, *outside)] if entry else []
+        untried = (voter for voter in outside if not (entry and voter in entry.dev_scores))
+        wished = [voter for voter in untried if not pivot_of(voter) and self.outside.is_wished(voter)]
+        if entry and any(map(outside_in, chosen)):
+            tuned = entry.method if len(chosen) > 1 else None
+            return self._weighted(source, target, [*chosen, *wished], method or tuned, avoid)
         if allowed:
-            route = self.own_route(source, target, avoid, method)
-            wished = [voter for voter in outside if not pivot_of(voter) and self.outside.is_wished(voter)]
-            return (
-                self._weighted(source, target, [*route.voters, *wished], method, avoid) if wished else route
-            )
+            own = self.own_route(source, target, avoid, method)
+            return self._weighted(source, target, [*own.voters, *wished], method, avoid) if wished else own
         voters = [voter for voter in outside if not pivot_of(voter)] or outside[:_UNTUNED_PIVOTS]
         if not voters and (
             others := [v for v in self.outside.voters(source, target) if not self.outside.suit_auto([v])]

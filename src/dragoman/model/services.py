@@ -18,7 +18,8 @@ from dragoman.model.outside_ways import OutsideLeg
 _KEPT = "outside"
 _lock = Lock()
 # A model's routes share each service, with its weights, connections and record of failure.
-_opened: WeakKeyDictionary[Library, dict[str, Service]] = WeakKeyDictionary()
+# One that could not be opened leaves the cause.
+_opened: WeakKeyDictionary[Library, dict[str, Service | str]] = WeakKeyDictionary()
 
 
 def open_outside(library: Library, leg: OutsideLeg, keep: bool = False) -> Engine:
@@ -66,5 +67,10 @@ def _shared(library: Library, entry: OutsideEntry) -> Service:
                     "it was added by another user or on another machine; see `dragoman engine list`, "
                     "and if you trust it, add it again"
                 )
-            services[entry.name] = Rested(open_service(library.path, entry))
-        return services[entry.name]
+            try:
+                services[entry.name] = Rested(open_service(library.path, entry))
+            except OutsideError as error:
+                services[entry.name] = str(error)
+        if isinstance(service := services[entry.name], str):
+            raise OutsideError(service)
+        return service

@@ -18,8 +18,14 @@ from dragoman.text.segments import Span
 from dragoman.text.sentences import sentences
 
 _LONGEST_SENTENCE, _LONGEST_PARAGRAPH = 600, 3000  # characters
+_MOST_GROWTH, _SLACK = 10, 100  # of a translation, in characters
+_UP_TO = rf"\S.{{0,{_LONGEST_SENTENCE}}}"
 _STRETCH = re.compile(
-    rf"\S.{{0,{_LONGEST_SENTENCE}}}$|\S.{{200,{_LONGEST_SENTENCE}}}[,;:，；](?!\d)|\S.{{0,{_LONGEST_SENTENCE}}}(?<!\s)(?=\s)|\S.{{0,{_LONGEST_SENTENCE}}}(?![\[X0-9]*\])"
+    rf"""{_UP_TO}$
+    | (?=.{{200}}[^,;:，；]{{0,400}}[,;:，；]){_UP_TO}[,;:，；](?!\d)  # or else as far as a clause's end,
+    | {_UP_TO}(?<!\s)(?=\s)  # a word's end,
+    | {_UP_TO}(?![X0-9]*\])  # or anywhere but in a stand-in""",
+    re.VERBOSE,
 )
 _HOLED_WORD = re.compile(rf"\w*{HOLE}[\w{HOLE}]*")
 _BREAKS = re.compile("[\0-\x1f\x85\u2028\u2029]+")
@@ -88,8 +94,9 @@ class Drafter:
         return [sound.get(query, [Hypothesis(query.text)]) for query in queries]
 
     def _sound(self, source: str, answer: Answer) -> Answer:
+        modest = (own for own in answer if len(own.text) <= _MOST_GROWTH * len(source) + _SLACK)
         tidied = (
-            own._replace(text=self._mended(_BREAKS.sub(" ", own.text).strip(), source)) for own in answer
+            Hypothesis(self._mended(_BREAKS.sub(" ", text).strip(), source), score) for text, score in modest
         )
         whole = [own for own in tidied if not is_blank(own.text) and (HOLE in source or HOLE not in own.text)]
         return sorted(whole, key=lambda own: bool(loops(own.text)) and not loops(source))

@@ -5,12 +5,15 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple, Self
 
 from dragoman.engines.base import overlap
+from dragoman.text.flaws import protected_in
 from dragoman.text.protected import NAMELESS
 from dragoman.text.segments import Kind, Segment, Span, kind_of
 from dragoman.text.terms import Term
 
 # As engines give it back: with spaces, in small letters, or short of a bracket.
-MANGLED = re.compile(r"(?:\[ ?|(?<![A-Za-z0-9]))X ?([0-9]{1,6}) ?X(?: ?\]|(?![A-Za-z0-9]))", re.IGNORECASE)
+MANGLED = re.compile(
+    r"(?:\[ ?|(?<![A-Z0-9])(?=X[0-9]+X))X ?([0-9]{1,6}) ?X(?: ?\]|(?![A-Z0-9]))", re.IGNORECASE
+)
 
 
 class Masked(NamedTuple):
@@ -34,13 +37,16 @@ class Masked(NamedTuple):
 
     def restored(self, translation: str, original: str) -> str | None:
         """Of a part of the text; None unless each of its stand-ins has come back, once."""
-        wanted, found = ([int(number) for number in MANGLED.findall(own)] for own in (original, translation))
+        wanted, found = _numbers(original), _numbers(translation)
+        for number in (number for number in wanted if number not in found):
+            if protected_in(
+                code := self._hidden(number)
+            ):  # a chat model may write it as its examples have it
+                translation = translation.replace(code, f"[X{number}X]", 1)
+        found = _numbers(translation)
         if sorted(wanted) != sorted(found) or self._nameless(wanted) != self._nameless(found):
             return None
-        return self.unmasked(translation)
-
-    def unmasked(self, text: str) -> str:
-        return MANGLED.sub(lambda found: self._hidden(int(found[1])) or found[0], text)
+        return MANGLED.sub(lambda own: self._hidden(int(own[1])) or own[0], translation)
 
     def _hidden(self, number: int) -> str:
         return self.hidden[number - 1] if 0 < number <= len(self.hidden) else ""
@@ -49,18 +55,20 @@ class Masked(NamedTuple):
         return [number for number in numbers if NAMELESS.fullmatch(self._hidden(number))]
 
 
+def _numbers(text: str) -> list[int]:
+    return list(map(int, MANGLED.findall(text)))
+
+
 def _fragile(segment: Segment, can_spell: Callable[[str], bool]) -> list[Span]:
-    """Codes such as B12 are safe, and an engine does better for seeing them."""
+    """With whatever would be taken for a stand-in."""
+    spans = [Span(start, end) for text, start, end in segment.tokens if _is_fragile(text, can_spell)]
+    taken = {offset for span in spans for offset in range(*span)}
+    alike = (Span(*found.span()) for found in MANGLED.finditer(segment.text))
+    return spans + [span for span in alike if taken.isdisjoint(range(*span))]
 
-    def is_fragile(token: str) -> bool:
-        if token.isspace():
-            return False
-        carried = not token.isalnum() and kind_of(token) >= Kind.PLACEHOLDER
-        return (
-            carried
-            or bool(MANGLED.fullmatch(token))
-            or (not token.isalpha() and not can_spell(token))
-            or not any(map(can_spell, token))
-        )
 
-    return [Span(token.start, token.end) for token in segment.tokens if is_fragile(token.text)]
+def _is_fragile(token: str, can_spell: Callable[[str], bool]) -> bool:
+    """An engine does better for seeing codes such as B12, and words of which it lacks only some letters."""
+    if token.isalnum():
+        return bool(MANGLED.fullmatch(token)) or not any(map(can_spell, token))
+    return not token.isspace() and (kind_of(token) >= Kind.PLACEHOLDER or not can_spell(token))
