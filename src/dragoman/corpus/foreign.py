@@ -4,25 +4,20 @@ from collections import Counter
 
 import numpy as np
 import regex
-from py3langid.langid import MODEL_FILE, LanguageIdentifier
+from py3langid.langid import LanguageIdentifier
 
 from dragoman.align.words.grid import Side
 from dragoman.corpus.suspects import lettered, totals
 from dragoman.kernels.ragged import Array
 from dragoman.text.characters import UNSPACED
-from dragoman.text.languages import family
+from dragoman.text.identifying import label_of
 
 _FEWEST_WORDS, _FEWEST_BYTES = 4, 20
 _SAMPLE, _TELLING_SAMPLE = 2000, 20  # sentences
 _FAMILIAR = 0.7  # a sentence with this share of words from recognised sentences needs no look
 _LIKELIER = 50  # times as likely as its own language must another be
 _LEAST_CHANCE = 0.3  # of that other: text that is in no language is spread thinly over many
-_LABELS = {"nb": "no", "fil": "tl"}
 _NEEDLESS_SPACE = regex.compile(f"(?<={UNSPACED}) (?={UNSPACED})|(?<=') ", regex.V1)
-
-
-def load_identifier() -> LanguageIdentifier:
-    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
 
 
 class LanguageCheck:
@@ -30,8 +25,7 @@ class LanguageCheck:
 
     def __init__(self, identifier: LanguageIdentifier, language: str, side: Side) -> None:
         self._identifier, self._is_word = identifier, lettered(side)
-        bare = family(language).partition("-")[0]
-        self._label = _LABELS.get(bare, bare)
+        self._label = label_of(language)
         self._familiar = np.zeros(len(side.types), np.bool_)
         self.doubt = ""  # why nothing is checked
         if self._label not in identifier.labels:

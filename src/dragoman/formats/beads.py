@@ -7,6 +7,7 @@ from typing import NamedTuple
 from dragoman.errors import DragomanError
 from dragoman.formats.files import AnyPath, display_name, read_text
 
+DOUBTFUL = 0.8  # a bead with less confidence than this wants a look, and is not learnt from
 _SIDE = r"\s*\[\s*((?:[0-9]{1,12}(?:[\s,]+[0-9]{1,12})*)?)\s*\]\s*"
 _BEAD = re.compile(rf"{_SIDE}:{_SIDE}(?::\s*([0-9]*\.?[0-9]+(?:e-?[0-9]+)?)\s*)?", re.IGNORECASE)
 
@@ -17,6 +18,14 @@ class Bead(NamedTuple):
     source: tuple[int, ...]
     target: tuple[int, ...]
     confidence: float = 1.0  # the chance that both sides are exactly right
+
+    @property
+    def is_pair(self) -> bool:
+        return bool(self.source and self.target)
+
+    @property
+    def is_sure_pair(self) -> bool:
+        return self.is_pair and self.confidence >= DOUBTFUL
 
 
 def are_beads(lines: Iterable[str]) -> bool:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from dragoman.errors import DragomanError
 from dragoman.formats.bitext import read_bitext
 from dragoman.formats.documents.opening import is_document, suffix_of
-from dragoman.formats.files import AnyPath
+from dragoman.formats.files import AnyPath, visible_files
 from dragoman.formats.kinds import Kind, corpus_of, kind_of, kinds_of, start_of
 from dragoman.formats.lines import column_languages, language_of, read_line_files, stem_and_label
 from dragoman.formats.naming import is_labelled
@@ -18,7 +18,6 @@ from dragoman.formats.units import Unit
 from dragoman.progress import Progress
 from dragoman.text.languages import family
 
-_HIDDEN = (".", "~$", "__MACOSX")
 _KNOWN = "TMX, XLIFF, PO, tables, `a ||| b` lines, or texts or documents such as NAME.de.txt and NAME.en.txt"
 _UNITS_A_STEP = 4096
 
@@ -115,9 +114,8 @@ def _units(sources: list[_Source], files: list[Path], progress: Progress) -> Ite
 
 
 def _folder_files(folder: Path) -> Iterator[Path]:
-    for path in sorted(folder.rglob("*")):
-        hidden = any(part.startswith(_HIDDEN) for part in path.relative_to(folder).parts)
-        known = not hidden and path.is_file() and (is_document(path) or kind_of(path) is not Kind.UNKNOWN)
+    for path in visible_files(folder):
+        known = is_document(path) or kind_of(path) is not Kind.UNKNOWN
         if known and suffix_of(path) != ".pot" and not REJECTS.matches(path) and not SCORES.matches(path):
             yield path
 

@@ -3,21 +3,19 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from dragoman.align.sentences.aligner import Bead, Bitext, Translation, align_many
+from dragoman.align.sentences.aligner import Bead, Translation, align_many
 from dragoman.errors import DragomanError
 from dragoman.formats.files import AnyPath
 from dragoman.formats.units import Made, Original, Unit
 from dragoman.kernels.workers import Workers
-from dragoman.model.sentence_sources import Given, Sources, joined_text
-from dragoman.model.sentence_sources import Sentence as Sentence
-from dragoman.model.sentence_sources import sentences_of as sentences_of
+from dragoman.model.sentence_lists import Sentence, bitext_of, joined_text
+from dragoman.model.sentence_sources import Given, Sources
 from dragoman.progress import Progress
 
 if TYPE_CHECKING:
     from dragoman.model.glossary import Terms
     from dragoman.model.model import Model
 
-DOUBTFUL = 0.8  # a bead with less confidence than this wants a look
 _LOPSIDED = 2.5  # times as many sentences
 
 
@@ -42,13 +40,11 @@ class SentenceAlignment:
         return Unit(texts, original=Original({}, (note,)), made=Made.BY_ALIGNMENT)
 
     def counts(self) -> dict[str, int]:
-        pairs = [bead for bead in self.beads if bead.source and bead.target]
+        pairs = [bead for bead in self.beads if bead.is_pair]
         return {
             "pairs": len(pairs),
-            "doubtful": sum(bead.confidence < DOUBTFUL for bead in pairs),
-            "unmatched": sum(
-                any(self.texts(bead)) for bead in self.beads if not (bead.source and bead.target)
-            ),
+            "doubtful": sum(not bead.is_sure_pair for bead in pairs),
+            "unmatched": sum(any(self.texts(bead)) for bead in self.beads if not bead.is_pair),
         }
 
     def as_dict(self) -> dict[str, Any]:
@@ -85,25 +81,25 @@ def align_sentences(
             from dragoman.align.sentences.encoder import Encoder
 
             embed = Encoder(embeddings)
-    # A blank line only parts paragraphs, but it keeps its number.
-    kept = [[at for at, sentence in enumerate(side) if sentence.text] for side in sources.sentences]
-    for name, numbers in zip(sources.names, kept, strict=True):
-        if not numbers:
-            raise DragomanError("it has no text to align; check that it is the right file", name)
-    bitext = bitext_of(
-        *([side[at] for at in numbers] for side, numbers in zip(sources.sentences, kept, strict=True))
+    kept = _with_text(sources)
+    source_side, target_side = (
+        [side[at] for at in own] for side, own in zip(sources.sentences, kept, strict=True)
     )
     with workers.progress.stage("Aligning"):
-        (beads,) = align_many([bitext], known=known, embed=embed, workers=workers)
+        (beads,) = align_many(
+            [bitext_of(source_side, target_side)], known=known, embed=embed, workers=workers
+        )
     _warn(sources.names, [*map(len, kept)], beads, workers.progress)
     return SentenceAlignment(sources, _with_blanks(beads, kept, sources.sentences))
 
 
-def bitext_of(source: Sequence[Sentence], target: Sequence[Sentence]) -> Bitext:
-    """What `align_many` takes."""
-    texts = [[sentence.text for sentence in side] for side in (source, target)]
-    paragraphs = [[sentence.paragraph for sentence in side] for side in (source, target)]
-    return Bitext(texts[0], texts[1], (paragraphs[0], paragraphs[1]))
+def _with_text(sources: Sources) -> list[list[int]]:
+    """The numbers of each side's sentences. A blank line only parts paragraphs, but it keeps its number."""
+    kept = [[at for at, sentence in enumerate(side) if sentence.text] for side in sources.sentences]
+    for name, numbers in zip(sources.names, kept, strict=True):
+        if not numbers:
+            raise DragomanError("it has no text to align; check that it is the right file", name)
+    return kept
 
 
 def _known(
@@ -127,7 +123,7 @@ def _known(
 
 
 def _warn(names: Sequence[str], sizes: Sequence[int], beads: list[Bead], progress: Progress) -> None:
-    sure = [bead for bead in beads if bead.source and bead.target and bead.confidence >= DOUBTFUL]
+    sure = [bead for bead in beads if bead.is_sure_pair]
     if max(sizes) > _LOPSIDED * min(sizes):
         progress.note(
             f"{names[0]} has {sizes[0]:,} sentence(s) but {names[1]} has {sizes[1]:,};"

@@ -5,46 +5,17 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
-from typing import NamedTuple
-
-import regex
 
 from dragoman.errors import DragomanError
 from dragoman.formats.documents.base import Document, Passage
 from dragoman.formats.documents.opening import format_of, read_document
 from dragoman.formats.files import AnyPath, display_name, plain_name, read_lines
 from dragoman.formats.lines import language_of
-from dragoman.text.characters import UNSPACED
+from dragoman.model.sentence_lists import Sentence, sentences_of
 from dragoman.text.languages import normalise
 from dragoman.text.markup import text_of
 
 Given = AnyPath | Sequence[str]  # a document, or its sentences
-_NEEDLESS_SPACE = regex.compile(f"(?<={UNSPACED}|[。！？；：，、」]) (?={UNSPACED}|「)", regex.V1)
-
-
-class Sentence(NamedTuple):
-    text: str  # with its white space collapsed
-    place: str  # its passage's
-    paragraph: int  # that passage's number
-
-
-def sentences_of(document: Document, language: str) -> list[Sentence]:
-    from dragoman.text.sentences import sentences
-
-    found = []
-    for number, passage in enumerate(document.passages()):
-        text = text_of(passage.content)
-        for span in sentences(text, language):
-            found.append(Sentence(" ".join(span.of(text).split()), passage.place, number))
-    return found
-
-
-def joined_text(sentences: Sequence[Sentence], run: Sequence[int]) -> str:
-    """With a space between two sentences, unless their script has none."""
-    text = ""
-    for following in (sentences[at].text for at in run):
-        text += " " * bool(text and not _NEEDLESS_SPACE.search(f"{text[-1]} {following[:1]}")) + following
-    return text
 
 
 class Sources:
@@ -130,8 +101,7 @@ def _named_languages(paths: Sequence[Path | None]) -> list[str | None]:
 
 
 def _identify(document: Document) -> str | None:
-    from dragoman.corpus.foreign import load_identifier
-    from dragoman.formats.found import Found
-    from dragoman.model.paired.texts import Text
+    from dragoman.text.identifying import Guess, load_identifier  # py3langid costs start-up time
 
-    return Text(document, Found((), "", named=True), "", load_identifier()).language
+    lines = [text_of(passage.content) for passage in document.passages()]
+    return Guess(lines, load_identifier()).language or document.source

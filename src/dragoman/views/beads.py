@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from dragoman.errors import require_choice
-from dragoman.formats.beads import Bead, beads_text
+from dragoman.formats.beads import DOUBTFUL, Bead, beads_text
 from dragoman.formats.files import plain_name, write_atomically
 from dragoman.progress import Progress
 from dragoman.views.page import embedded, page
@@ -49,11 +49,7 @@ def write_alignment(alignment: "SentenceAlignment", format: str, output: Path, p
     if format == "tmx":
         from dragoman.formats.tmx_writing import write_tmx
 
-        write_tmx(
-            output,
-            [alignment.unit(bead) for bead in alignment.beads if bead.source and bead.target],
-            progress,
-        )
+        write_tmx(output, [alignment.unit(bead) for bead in alignment.beads if bead.is_pair], progress)
     elif format == "tsv":
         from dragoman.formats.tables import write_table
 
@@ -74,7 +70,6 @@ def summary(alignment: "SentenceAlignment") -> str:
 
 def draw_beads(alignment: "SentenceAlignment") -> str:
     """One HTML file with the two texts side by side, and the doubtful beads marked."""
-    from dragoman.model.sentence_alignment import DOUBTFUL
     from dragoman.views.text import visible
 
     data = {

@@ -9,7 +9,7 @@ import numpy as np
 from dragoman.align.words.grid import Side
 from dragoman.corpus.columns import filled
 from dragoman.corpus.dev_set import fullest_last
-from dragoman.corpus.foreign import LanguageCheck, load_identifier
+from dragoman.corpus.foreign import LanguageCheck
 from dragoman.corpus.suspects import misaligned, untranslated
 from dragoman.corpus.usable import faults
 from dragoman.kernels.hashing import distinct, hash_rows, hash_table_rows
@@ -17,6 +17,7 @@ from dragoman.kernels.ragged import Array, Ragged
 from dragoman.kernels.workers import Workers
 from dragoman.model.corpora.reading import Corpus, tokenise
 from dragoman.model.stages import word_links
+from dragoman.text.identifying import load_identifier
 
 _MISALIGNED = "misaligned"
 

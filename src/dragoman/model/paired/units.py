@@ -4,8 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-import regex
-
 from dragoman.align.sentences.aligner import Bead, align_many
 from dragoman.errors import DragomanError
 from dragoman.formats.found import Found
@@ -14,15 +12,12 @@ from dragoman.kernels.workers import Workers
 from dragoman.model.paired.messages import message_units
 from dragoman.model.paired.pairing import Versions, pair_texts
 from dragoman.model.paired.texts import line_of, note_files, read_texts
-from dragoman.model.sentence_alignment import Sentence, bitext_of, sentences_of
+from dragoman.model.sentence_lists import bitext_of, joined_text, sentences_of
 from dragoman.progress import Progress
-from dragoman.text.characters import UNSPACED
 from dragoman.text.languages import family
 
-LEAST_CONFIDENCE = 0.8
 # Of the shorter document's sentences, the share that must be in sure beads if the two are translations.
 _LEAST_SHARE, _LEAST_SHARE_IF_GUESSED = 0.2, 0.5
-_NEEDLESS_SPACE = regex.compile(f"(?<={UNSPACED}|[。！？]) (?={UNSPACED})", regex.V1)
 
 
 def paired_units(
@@ -66,14 +61,14 @@ def _aligned(groups: list[tuple[str, Versions]], workers: Workers) -> Iterator[U
         tally = _Tally(hub, language)
         for number, beads in zip(numbers, align_many(bitexts, workers=Workers(workers.threads)), strict=True):
             for bead in tally.sure(beads, groups[number][1]):
-                rows[number][bead.source][language] = _joined(sentences[number][language], bead.target)
+                rows[number][bead.source][language] = joined_text(sentences[number][language], bead.target)
         tally.note(workers.progress)
     for (hub, group), own, found in zip(groups, sentences, rows, strict=True):
         for run, texts in sorted(found.items()):
             first = own[hub][run[0]]
             line = line_of(first.place, first.paragraph + 1)
             yield Unit(
-                {hub: _joined(own[hub], run)} | texts, group.texts[hub].name, line, made=Made.BY_ALIGNMENT
+                {hub: joined_text(own[hub], run)} | texts, group.texts[hub].name, line, made=Made.BY_ALIGNMENT
             )
 
 
@@ -86,8 +81,8 @@ class _Tally:
         self._unrelated: list[str] = []
 
     def sure(self, beads: list[Bead], group: Versions) -> list[Bead]:
-        matched = [bead for bead in beads if bead.source and bead.target]
-        kept = [bead for bead in matched if bead.confidence >= LEAST_CONFIDENCE]
+        matched = [bead for bead in beads if bead.is_pair]
+        kept = [bead for bead in beads if bead.is_sure_pair]
         shorter = min(sum(len(bead.source) for bead in beads), sum(len(bead.target) for bead in beads))
         share = len(kept) / max(shorter, 1)
         if share < (_LEAST_SHARE_IF_GUESSED if group.guessed else _LEAST_SHARE):
@@ -106,11 +101,3 @@ class _Tally:
             f" and {self._unmatched:,} sentence(s) with no match"
         )
         note_files("left out {} pair(s) that do not read as translations", self._unrelated, progress)
-
-
-def _joined(sentences: Sequence[Sentence], run: Sequence[int]) -> str:
-    text = sentences[run[0]].text
-    for at in run[1:]:
-        following = sentences[at].text
-        text += " " * (not _NEEDLESS_SPACE.search(f"{text[-1:]} {following[:1]}")) + following
-    return text
