@@ -17,11 +17,14 @@ from dragoman.kernels.workers import chunks
 from dragoman.text.orthography import Orthography
 from dragoman.text.segments import Kind, Link, Segment, Span
 
+# A link that the model would not have made; and one that is all that is unusual in its pair: a post-edit.
+NEWS, ONLY_NEWS = 1, 5
 _JUMPS = np.append(1 / (1 + np.abs(np.arange(BAND) - BACK - 1)) ** 2.0, 0.006).astype(np.float32)
 _NONE, _UNLIKE, _STRANGE = 0.004, 0.0004, 0.03  # chances of a word: from none, from any, from a strange one
 _SAME_STEM, _SAME_SPELLING = 0.3, 0.5  # against the word itself
 _STEM_BYTES, _FUNCTION_WORD = 5, 3
 _ACCOUNTED = 0.04
+_DEPENDABLE, _UNUSUAL = 0.6, 0.2
 _LEFTOVER = 0.1
 _SURE = 0.45  # the least mean of the two directions' posteriors
 _CHUNK_CELLS, _MOST_CELLS = 1 << 18, 1 << 22
@@ -49,6 +52,15 @@ class _Side(NamedTuple):
         )
 
 
+class _Cells(NamedTuple):
+    here: Array  # the position in the source
+    there: Array
+    likeness: Array
+    spare: Array  # whether nothing else accounts for the two words, which so are likely to be each other's
+    usual: Array  # by source position: the likeness of its usual translation
+    weighty: Array  # likewise: whether it is long, or nearly always translated in one way
+
+
 class Linker:
     """An HMM in both directions, over the model's word list and the words' spelling. Threads may share it."""
 
@@ -60,7 +72,7 @@ class Linker:
         return [links[:, :2] for links in self.judged_links(sources, targets)]
 
     def judged_links(self, sources: Sequence[Segment], targets: Sequence[Segment]) -> list[Array]:
-        """With a third column: whether the link joins two long words that the model would not have joined."""
+        """With a third column: whether the link is `NEWS`."""
         sizes = np.array(
             [len(a.pieces) * len(b.pieces) for a, b in zip(sources, targets, strict=True)], np.int64
         )
@@ -80,43 +92,34 @@ class Linker:
         source, target = _Side.of(sources, self._word_list.source), _Side.of(targets, self._word_list.target)
         widths = source.words.lengths
         grids = Grids(source.words, target.words, np.append(0, np.cumsum(widths * target.words.lengths)))
-        cells, spare = self._likeness(grids, source, target)
-        turned, nulls = (
-            transposed(grids, cells),
-            [np.full(len(s.kinds), _NONE, np.float32) for s in (target, source)],
+        cells = self._cells(grids, source, target)
+        forward, turned = (
+            np.where(cells.spare, np.maximum(cells.likeness, _STRANGE), cells.likeness),
+            grids.facing(1),
         )
-        backward = forward_backward(_JUMPS, grids.facing(1), turned, nulls[1]).cells
-        both = forward_backward(_JUMPS, grids, cells, nulls[0]).cells + transposed(grids.facing(1), backward)
-        _link_leftovers(grids, spare, both)
+        nulls = [np.full(len(side.kinds), _NONE, np.float32) for side in (target, source)]
+        backward = forward_backward(_JUMPS, turned, transposed(grids, forward), nulls[1]).cells
+        both = forward_backward(_JUMPS, grids, forward, nulls[0]).cells + transposed(turned, backward)
+        _link_leftovers(grids, cells.spare, both)
         found = np.flatnonzero(both > 2 * _SURE)
         pairs = grids.offsets.searchsorted(found, "right") - 1
         rows, columns = np.divmod(found - grids.offsets[pairs], widths[pairs])
-        # Beside a long word with no link, the counterpart is more likely a compound of the two.
-        places, idle = source.words.offsets[pairs] + columns, source.weighty.copy()
-        idle[places] = False
-        crowded = (np.roll(idle, 1)[places] & (columns > 0)) | (
-            np.roll(idle, -1)[places] & (columns + 1 < widths[pairs])
-        )
-        links = np.column_stack([columns, rows, spare[found] & ~crowded]).astype(np.int32)
+        links = np.column_stack([columns, rows, _news(source, target, cells, found)]).astype(np.int32)
         return np.split(links, found.searchsorted(grids.offsets[1:-1]))
 
-    def _likeness(self, grids: Grids, source: _Side, target: _Side) -> tuple[Array, Array]:
+    def _cells(self, grids: Grids, source: _Side, target: _Side) -> _Cells:
         owners, words, chances, inverse = self._word_list.look_up(source.words.values)
-        listed = group(owners, len(source.kinds)).with_values(words)
+        listed, merits = group(owners, len(source.kinds)).with_values(words), np.sqrt(chances * inverse)
         here, there = np.empty((2, grids.offsets[-1]), np.int32)
         _list_cells(grids, here, there)
-        cells, spare = np.zeros(len(here), np.float32), []
-        compare(source.spellings, target.spellings, source.key_ids[here], target.key_ids[there], cells)
-        _weigh(
-            source, target, listed, self._target_stems[words], np.sqrt(chances * inverse), here, there, cells
-        )
-        # Two long words that nothing else accounts for are likely to be each other's.
-        for side, places in ((source, here), (target, there)):
-            best = np.zeros(len(side.kinds), np.float32)
-            np.maximum.at(best, places, cells)
-            spare.append(((best < _ACCOUNTED) & side.weighty)[places])
-        both = spare[0] & spare[1]
-        return np.where(both, np.maximum(cells, _STRANGE), cells), both
+        likeness = np.zeros(len(here), np.float32)
+        compare(source.spellings, target.spellings, source.key_ids[here], target.key_ids[there], likeness)
+        _weigh(source, target, listed, self._target_stems[words], merits, here, there, likeness)
+        usual = _highest(owners, merits, len(source.kinds))
+        weighty = source.weighty | ((usual > _DEPENDABLE) & (source.kinds == Kind.WORD))
+        spare = ((_highest(here, likeness, len(weighty)) < _ACCOUNTED) & weighty)[here]
+        spare &= ((_highest(there, likeness, len(target.kinds)) < _ACCOUNTED) & target.weighty)[there]
+        return _Cells(here, there, likeness, spare, usual, weighty)
 
     @cached_property
     def _target_stems(self) -> Array:
@@ -126,6 +129,25 @@ class Linker:
 def spans_of(links: Array, source: Segment, target: Segment) -> list[Link]:
     ours, theirs = ([Span(token.start, token.end) for token in side.tokens] for side in (source, target))
     return [Link(ours[i], theirs[j]) for i, j in links.tolist()]
+
+
+def _news(source: _Side, target: _Side, cells: _Cells, found: Array) -> Array:
+    """For each link: 0, `NEWS` or `ONLY_NEWS`."""
+    places, rows = cells.here[found], source.words.row_numbers()
+    best = _highest(places, cells.likeness[found], len(rows))
+    unusual = cells.weighty & (best <= np.maximum(_UNUSUAL * cells.usual, _STRANGE))
+    # Beside a long word with no link, the counterpart is more likely a compound of the two.
+    idle, same_row = source.weighty & (best == 0), np.diff(rows, prepend=-1, append=-1) == 0
+    crowded = (np.roll(idle, 1) & same_row[:-1]) | (np.roll(idle, -1) & same_row[1:])
+    alone = np.bincount(rows, unusual) == 1
+    only = (unusual & alone[rows])[places] & target.weighty[cells.there[found]]
+    return np.where(only, ONLY_NEWS, NEWS * cells.spare[found]) * ~crowded[places]
+
+
+def _highest(places: Array, values: Array, size: int) -> Array:
+    highest = np.zeros(size, np.float32)
+    np.maximum.at(highest, places, values)
+    return highest
 
 
 def _stems(words: Ragged) -> Array:

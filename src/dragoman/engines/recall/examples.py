@@ -1,5 +1,6 @@
 """Stored pairs, tokenised and linked."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from dragoman.memory.keys import masked
 from dragoman.text.segments import Kind, Segment
 
 _REMEMBERED = 20_000
+_FEW_CELLS = 8
 
 
 class Example(NamedTuple):
@@ -51,7 +53,7 @@ class Examples:
             frozenset(filter(str.istitle, map(str.lstrip, a.pieces))) & frozenset(map(str.lstrip, b.pieces))
             for a, b in zip(*sides, strict=True)
         )
-        links = self._linker.judged_links(*sides)
+        links = map(_never_unlinked, self._linker.judged_links(*sides), *sides)
         return list(
             map(
                 Example,
@@ -61,3 +63,11 @@ class Examples:
                 names,
             )
         )
+
+
+def _never_unlinked(links: Array, source: Segment, target: Segment) -> Array:
+    """A word or two can only mean what their translation says."""
+    shape = len(source.pieces), len(target.pieces), 1
+    return (
+        links if len(links) or math.prod(shape) > _FEW_CELLS else np.argwhere(np.ones(shape)).astype(np.int32)
+    )

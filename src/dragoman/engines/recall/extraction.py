@@ -91,12 +91,12 @@ def _link_bits(links: Array, first: int, last: int, low: int) -> np.uint64:
 
 @inline
 def _surprises(links: Array, source: _Reach, target: _Reach, first: int, last: int) -> int:
-    """How many of these source words have one counterpart, which is news to the model."""
+    """The news in those of these source words that have one counterpart."""
     count = 0
     for link in range(0, len(links), 3):
         word, other = links[link], links[link + 1]
         alone = source.lows[word] == source.highs[word] and target.lows[other] == target.highs[other]
-        count += first <= word < last and links[link + 2] == 1 and alone
+        count += links[link + 2] * (first <= word < last and alone)
     return count
 
 

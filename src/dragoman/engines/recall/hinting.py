@@ -28,8 +28,8 @@ _NO_HELP = 0.3  # the similarity at which a match has no say
 # A phrase's bonus for each token and for its words' rarity: from a match, and from a correction.
 _OF_MATCH, _OF_CORRECTION = (1.2, 0.18), (0.3, 0.18)
 _LONGER, _IN_RUN = 0.4, 0.3  # more for each further token, and for the log of the matching run's length
-# For a word that a correction translates in a new way. A short one is more plainly meant, and better linked.
-_NEWS, _NEWS_IF_SHORT, _SHORT, _RARE_ENOUGH = 2.5, 8.0, 10, 2.0
+_NEWS, _RARE_ENOUGH = 2.5, (1.0, 2.0)  # for a word that a correction translates in a new way
+_TAUGHT, _TERM = 15.0, 4  # a correction of so few tokens teaches a term, and twice as surely if it has two
 _WHOLE = 0.6  # more for each unit of rarity, if the request has all of a correction's source
 
 
@@ -105,5 +105,14 @@ def _weigh(phrases: Array, origins: Array, rarities: Array, says: Array, sizes: 
         covered.values[heaviest(own.row_numbers(), own.values, own.rows)],
     )
     np.maximum.at(newest, covered.values, np.repeat(as_correction, lengths))
-    news = np.where(sizes <= _SHORT, _NEWS_IF_SHORT, _NEWS) * np.minimum(rarities[rarest], _RARE_ENOUGH)
-    phrases["novelty"] *= news * (as_correction > 0) * (as_correction == newest[rarest])
+    news = _NEWS * rarities[rarest].clip(*_RARE_ENOUGH)
+    taught = (
+        (lengths == sizes)
+        * (sizes <= _TERM)
+        * np.minimum(sizes, 2)
+        * _TAUGHT
+        * np.minimum(rarities[rarest], 1)
+    )
+    phrases["novelty"] = (
+        (phrases["novelty"] * news + taught) * (as_correction > 0) * (as_correction == newest[rarest])
+    )
