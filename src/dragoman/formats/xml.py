@@ -1,47 +1,32 @@
 """XML in any encoding, whole or as a stream. No entity is expanded and nothing is fetched."""
 
-import codecs
 import html
 import io
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
-from itertools import chain
 from pathlib import Path
-from typing import Any, BinaryIO, cast
+from typing import Any, cast
 
 from lxml import etree
 from lxml.etree import _Element as Element
 
 from dragoman.errors import DragomanError
 from dragoman.formats.files import open_binary
+from dragoman.formats.xml_text import FORBIDDEN_CHARACTER, LINES_NAMED, legal_chunks
 from dragoman.progress import Progress
 
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 DEEPEST = 256  # libxml2's own limit
-_CHUNK_BYTES = 1 << 16
-_LINES_NAMED = 5
-# The first bytes that fix an XML file's encoding, whatever its declaration says.
-_SIGNATURES = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF8: "utf-8-sig",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    b"<\0": "utf-16-le",
-    b"\0<": "utf-16-be",
-}
-_DECLARED_ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""")
-FORBIDDEN_CHARACTER = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-_CHARACTER_REFERENCE = re.compile(r"&#(?:x([0-9a-fA-F]{1,8})|([0-9]{1,8}));")
+_LONGEST_TEXT = 10  # MB between two tags, which is its limit too
 
 
 def parse_xml(data: bytes, path: Path) -> Element:
     """The root, with all comments and white space. A character that XML forbids is read as a space."""
     parser = _parser(events=())
     with _naming_faults(path):
-        for chunk in _legal_chunks(_decoded(io.BytesIO(data), path), []):
+        for chunk in legal_chunks(io.BytesIO(data), path, []):
             _feed(parser, chunk, path)
         return parser.close()
 
@@ -60,14 +45,14 @@ def stream_xml(
     parser = _parser(tag=[f"{{*}}{name}" for name in names], remove_comments=True, remove_pis=True)
     repaired: list[int] = []
     with open_binary(path) as stream, _naming_faults(path):
-        for chunk in _legal_chunks(_decoded(stream, path), repaired):
+        for chunk in legal_chunks(stream, path, repaired):
             _feed(parser, chunk, path)
             for _, element in cast(Iterator[tuple[str, Element]], parser.read_events()):
                 yield element
                 _discard_before(element)
         require_root(parser.close(), roots, path)
     if repaired:
-        lines = ", ".join(map(str, repaired[:_LINES_NAMED])) + (" and more" * (len(repaired) > _LINES_NAMED))
+        lines = ", ".join(map(str, repaired[:LINES_NAMED])) + (" and more" * (len(repaired) > LINES_NAMED))
         progress.note(f"{path}, line {lines}: a character that XML forbids was read as a space")
 
 
@@ -121,8 +106,9 @@ def add_text(element: Element, text: str) -> None:
 
 
 def own_text(element: Element) -> str:
-    """Without that of its children."""
-    return "".join([element.text or "", *(child.tail or "" for child in element)])
+    """Without that of its children and comments."""
+    text = element.text or ""
+    return text + "".join(child.tail or "" for child in element) if len(element) else text
 
 
 def entity_text(entity: Element) -> str:
@@ -144,58 +130,6 @@ def _naming_faults(path: Path) -> Iterator[None]:
         raise _broken(error.msg, path, error.lineno) from None
 
 
-def _encoding(start: bytes) -> str:
-    for signature, encoding in _SIGNATURES.items():
-        if start.startswith(signature):
-            return encoding
-    declared = _DECLARED_ENCODING.match(start)
-    name = declared[1].decode() if declared else "utf-8"
-    # A declaration that can be read as ASCII is not in UTF-16, though converted files still claim so.
-    return "utf-8" if name.lower().startswith("utf") else name
-
-
-def _decoded(stream: BinaryIO, path: Path) -> Iterator[tuple[int, str]]:
-    """The text in pieces that each end with a tag, and the line on which each starts."""
-    start = stream.read(_CHUNK_BYTES)
-    encoding = _encoding(start)
-    line, pending = 1, ""
-    try:
-        decoder = codecs.getincrementaldecoder(encoding)()
-        for chunk in chain([start], iter(partial(stream.read, _CHUNK_BYTES), b""), [b""]):
-            text = pending + decoder.decode(chunk, final=not chunk)
-            end = text.rfind(">") + 1 if chunk else len(text)
-            yield line, text[:end]
-            line, pending = line + text.count("\n", 0, end), text[end:]
-    except LookupError:
-        raise DragomanError(f"unknown encoding {encoding!r}; save it as UTF-8", path, 1) from None
-    except UnicodeDecodeError as error:
-        line += (pending + error.object[: error.start].decode(error.encoding, "replace")).count("\n")
-        message = f"the text is not valid {encoding} or is cut short; save it again as UTF-8"
-        raise DragomanError(message, path, line) from None
-
-
-def _is_legal(reference: re.Match[str]) -> bool:
-    code = int(reference[1], 16) if reference[1] else int(reference[2])
-    return code <= 0x10FFFF and not 0xD800 <= code <= 0xDFFF and not FORBIDDEN_CHARACTER.match(chr(code))
-
-
-def _legal_chunks(pieces: Iterator[tuple[int, str]], repaired: list[int]) -> Iterator[bytes]:
-    """Puts a space for each character that XML forbids, and adds its line to `repaired`.
-
-    The parser's own recovery is no use here: it drops whole units without a word.
-    """
-    for line, text in pieces:
-        references = [match for match in _CHARACTER_REFERENCE.finditer(text) if not _is_legal(match)]
-        faults = sorted(match.span() for match in chain(references, FORBIDDEN_CHARACTER.finditer(text)))
-        kept, done = [], 0
-        for start, end in faults:
-            kept.append(text[done:start])
-            line, done = line + kept[-1].count("\n"), end
-            if len(repaired) <= _LINES_NAMED and line not in repaired:
-                repaired.append(line)
-        yield " ".join([*kept, text[done:]]).encode()
-
-
 def _feed(parser: etree.XMLPullParser, chunk: bytes, path: Path) -> None:
     """At an undeclared entity lxml stops parsing, yet raises nothing."""
     parser.feed(chunk)
@@ -207,6 +141,11 @@ def _broken(cause: str, path: Path, line: int | None) -> DragomanError:
     cause = " ".join(re.sub(r", line \d+, column \d+$", "", cause).split())
     if "depth" in cause:
         return DragomanError(f"the XML is nested more than {DEEPEST} deep, which is the limit", path, line)
+    if "XML_PARSE_HUGE" in cause:
+        message = (
+            f"the XML has a text or an embedded file of more than {_LONGEST_TEXT} MB, which is the limit"
+        )
+        return DragomanError(f"{message}; export it without embedded files", path, line)
     return DragomanError(f"the XML is broken or cut short ({cause}); mend it or export it again", path, line)
 
 
