@@ -8,7 +8,7 @@ from reference.documents import shouted
 from reference.office import found, opened, parts_of, saved, sketches, translated, word_file, zipped
 
 from dragoman.errors import DragomanError
-from dragoman.formats.documents.office import package
+from dragoman.formats.documents.office import archive
 
 WORD = word_file("<w:p><w:r><w:t>word</w:t></w:r></w:p>")
 PARTS = parts_of(WORD)
@@ -41,7 +41,7 @@ def test_a_bad_file_is_refused_with_its_cause(cause):
 
 @pytest.mark.parametrize("limit", ["MOST_PARTS", "MOST_UNPACKED", "MOST_XML"])
 def test_limits_hold(limit, monkeypatch):
-    monkeypatch.setattr(package, limit, 3)
+    monkeypatch.setattr(archive, limit, 3)
     with pytest.raises(DragomanError, match="which is the limit"):
         opened(WORD, "docx")
 

@@ -17,10 +17,9 @@ from dragoman.formats.documents.office.texts import (
     first_child,
     is_wording,
     plain_text,
-    text_in,
     unescaped,
 )
-from dragoman.formats.xml import local_name
+from dragoman.formats.xml import local_name, own_text
 from dragoman.text.markup import Content, text_of
 
 _PARAGRAPHS = (
@@ -85,13 +84,13 @@ def _labels(package: Package, chart: str, place: str) -> Iterator[Text]:
 def _pieces(paragraph: Element) -> Iterator[Piece]:
     for child in paragraph:
         name = local_name(child)
-        shown = "".join(unescaped(text_in(text)) for text in child.iter("{*}t"))
+        shown = "".join(unescaped(own_text(text)) for text in child.iter("{*}t"))
         if name == "r":
             if shown:
                 yield Piece(shown, _look(child), child)
         elif name not in ("pPr", "endParaRPr"):
             if name == "AlternateContent":  # an equation, and its fallback
-                shown = "".join(map(text_in, child.iterfind("{*}Choice//{*}t")))
+                shown = "".join(map(own_text, child.iterfind("{*}Choice//{*}t")))
             yield Piece("\n" if name == "br" else shown, None, None, child, fixed=True)
 
 

@@ -1,32 +1,19 @@
-"""The zip archive of an Office file: its parts, and the relationships that lead from one to the next."""
+"""The XML parts of an Office file, and the relationships that lead from one to the next."""
 
-import io
 import posixpath
 import re
-import shutil
-import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import unquote
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from lxml import etree
 from lxml.etree import _Element as Element
 
 from dragoman.errors import DragomanError
+from dragoman.formats.documents.office.archive import Archive, key_of
 from dragoman.formats.xml import local_name, parse_xml, xml_bytes
 
-MOST_PARTS = 50_000
-MOST_UNPACKED = 2 << 30  # bytes
-MOST_XML = 256 << 20  # bytes, in the parts that are read
-MOST_EXPANSION = 200  # times the size of the file
-_HARMLESS = 16 << 20  # bytes, however well they were packed
 _CONTENT_TYPES = "[Content_Types].xml"
-_DIRECTORY_ENTRY = b"PK\x01\x02"
-_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
-_ENCRYPTED_STREAM = "EncryptedPackage".encode("utf-16-le")
 _FORMAT_BY_ROOT = {"document": "docx", "presentation": "pptx", "workbook": "xlsx"}
 
 
@@ -45,14 +32,11 @@ class Package:
         self._roots: dict[str, Element] = {}
         self._changed: dict[str, str] = {}
         self._met: set[str] = set()
-        self._xml_bytes = 0
-        self._archive = self._opened(data)
-        self._members = {_key(member.filename): member for member in self._archive.infolist()}
-        self._check_members(len(data))
+        self._archive = Archive(data, path, format)
         self.main = self._main_part()
 
     def __contains__(self, part: str) -> bool:
-        return _key(part) in self._members or _key(part) in self._roots
+        return part in self._archive or key_of(part) in self._roots
 
     @property
     def is_changed(self) -> bool:
@@ -60,14 +44,14 @@ class Package:
 
     def root(self, part: str) -> Element:
         """Parsed once. Changes to it are saved only after `touch`."""
-        if (key := _key(part)) not in self._roots:
-            self._roots[key] = parse_xml(self._read(part), self.path / part)
+        if (key := key_of(part)) not in self._roots:
+            self._roots[key] = parse_xml(self._archive.read_xml(part), self.path / part)
             if self._roots[key].getroottree().docinfo.internalDTD is not None:
-                raise self._damaged(f"{part!r} has a DTD, which Office forbids")
+                raise self._archive.damaged(f"{part!r} has a DTD, which Office forbids")
         return self._roots[key]
 
     def touch(self, part: str) -> None:
-        self._changed[_key(part)] = part
+        self._changed[key_of(part)] = part
 
     def relationships(self, part: str) -> list[Relationship]:
         """Those that lead to another part."""
@@ -96,8 +80,8 @@ class Package:
     def first_met(self, parts: Iterable[str]) -> Iterator[str]:
         """Those not given before, so that a part to which several others lead is translated once."""
         for part in parts:
-            if _key(part) not in self._met:
-                self._met.add(_key(part))
+            if key_of(part) not in self._met:
+                self._met.add(key_of(part))
                 yield part
 
     def listed(self, entries: str) -> Iterator[tuple[Element, str]]:
@@ -110,7 +94,7 @@ class Package:
 
     def add(self, part: str, root: Element, content_type: str, relationship_type: str) -> None:
         """A new part that belongs to the package as a whole."""
-        self._roots[_key(part)] = root
+        self._roots[key_of(part)] = root
         self.touch(part)
         self._declare(_CONTENT_TYPES, "Override", "PartName", PartName=f"/{part}", ContentType=content_type)
         taken = {link.get("Id") for link in self.root(_relationships_part(""))}
@@ -120,20 +104,9 @@ class Package:
         )
 
     def saved(self) -> bytes:
-        """The parts keep their order and dates, so the same changes give the same bytes."""
-        output = io.BytesIO()
-        added = {key: ZipInfo(part) for key, part in self._changed.items() if key not in self._members}
-        with self._naming_damage(), ZipFile(output, "w") as archive:
-            for key, member in (self._members | added).items():
-                entry = ZipInfo(member.filename, member.date_time)
-                entry.create_system = 0
-                entry.compress_type = ZIP_DEFLATED if key in self._changed else member.compress_type
-                with archive.open(entry, "w") as stream:
-                    if key in self._changed:
-                        stream.write(xml_bytes(self._roots[key]))
-                    else:
-                        shutil.copyfileobj(self._archive.open(member), stream)
-        return output.getvalue()
+        return self._archive.with_parts(
+            {part: xml_bytes(self._roots[key]) for key, part in self._changed.items()}
+        )
 
     def _declare(self, listing: str, name: str, unique: str, **attributes: str) -> None:
         root = self.root(listing)
@@ -141,76 +114,20 @@ class Package:
         etree.SubElement(root, etree.QName(etree.QName(root).namespace, name), attributes)
         self.touch(listing)
 
-    def _opened(self, data: bytes) -> ZipFile:
-        if data.startswith(_COMPOUND_FILE):
-            if _ENCRYPTED_STREAM in data:
-                raise DragomanError("this file is encrypted; save a copy with no password", self.path)
-            raise self._mislabelled(f"it has the old binary format (.{self._format[:3]})")
-        if not data.startswith(b"PK"):
-            raise self._mislabelled("it is no zip archive" if data else "it is empty")
-        if data.count(_DIRECTORY_ENTRY) > MOST_PARTS:  # listing them all would be slow
-            raise self._too_large(f"has more than {MOST_PARTS:,} parts")
-        with self._naming_damage():
-            return ZipFile(io.BytesIO(data))
-
-    def _check_members(self, packed: int) -> None:
-        members = self._archive.infolist()
-        unpacked = sum(member.file_size for member in members)
-        if unpacked > MOST_UNPACKED:
-            raise self._too_large(f"unpacks to more than {MOST_UNPACKED >> 30} GB")
-        if unpacked > max(_HARMLESS, MOST_EXPANSION * packed):
-            raise self._too_large(f"unpacks to more than {MOST_EXPANSION} times its size")
-        if any(member.flag_bits & 1 for member in members):
-            raise DragomanError("this file is encrypted; save a copy with no password", self.path)
-        if any(member.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for member in members):
-            raise self._mislabelled("it is packed by a method that Office does not use")
-        if len(members) > len(self._members):
-            raise self._damaged("two parts have the same name")
-
     def _main_part(self) -> str:
         parts = self.related("", "officeDocument")
         if not parts or _CONTENT_TYPES not in self:
-            raise self._mislabelled(
-                "it is " + ("OpenDocument" if "mimetype" in self else "another zip archive")
+            raise self._archive.mislabelled(
+                f"it is {'OpenDocument' if 'mimetype' in self else 'another zip archive'}"
             )
         found = None if parts[0].endswith(".bin") else _FORMAT_BY_ROOT.get(local_name(self.root(parts[0])))
         if found is None:
-            raise self._mislabelled("it is another kind of Office file")
+            raise self._archive.mislabelled("it is another kind of Office file")
         if found != self._format:
             raise DragomanError(
                 f"this is {found.upper()}, not {self._format.upper()}; name it .{found}", self.path
             )
         return parts[0]
-
-    def _read(self, part: str) -> bytes:
-        if not (member := self._members.get(_key(part))):
-            raise self._damaged(f"{part!r} is missing")
-        self._xml_bytes += member.file_size
-        if self._xml_bytes > MOST_XML:
-            raise self._too_large(f"holds more than {MOST_XML >> 20} MB of XML")
-        with self._naming_damage(), self._archive.open(member) as stream:
-            return stream.read(member.file_size)  # and no more, if that size is a lie
-
-    @contextmanager
-    def _naming_damage(self) -> Iterator[None]:
-        try:
-            yield
-        except (BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OverflowError):
-            raise self._damaged("the archive is corrupt or cut short") from None
-
-    def _damaged(self, cause: str) -> DragomanError:
-        return DragomanError(f"this file is damaged ({cause}); copy or save it again", self.path)
-
-    def _mislabelled(self, cause: str) -> DragomanError:
-        format = self._format.upper()
-        return DragomanError(f"this is not {format} ({cause}); save it as {format}", self.path)
-
-    def _too_large(self, cause: str) -> DragomanError:
-        return DragomanError(f"this file {cause}, which is the limit; split it", self.path)
-
-
-def _key(part: str) -> str:
-    return unquote(part).replace("\\", "/").lstrip("/").lower()
 
 
 def _relationships_part(part: str) -> str:

@@ -15,10 +15,9 @@ from dragoman.formats.documents.office.texts import (
     TooLongError,
     escaped,
     plain_text,
-    text_in,
     unescaped,
 )
-from dragoman.formats.xml import XML_SPACE, local_name
+from dragoman.formats.xml import XML_SPACE, local_name, own_text
 from dragoman.text.markup import Content, text_of
 
 # In characters. Excel calls a file with more corrupt.
@@ -36,7 +35,7 @@ def string_as_text(string: Element, place: str, part: str, author: str = "") -> 
     pieces = []
     for child in string.iterchildren("{*}t", "{*}r"):
         is_run = local_name(child) == "r"
-        if text := "".join(unescaped(text_in(text)) for text in child.iter("{*}t")):
+        if text := "".join(unescaped(own_text(text)) for text in child.iter("{*}t")):
             look = look_of(child.find("{*}rPr")) if is_run else ()
             pieces.append(
                 Piece(text, look, child if is_run else None, fixed=text.strip() == f"{author}:" != ":")
@@ -61,7 +60,7 @@ def note_texts(root: Element, place: str, part: str) -> Iterator[Text]:
 def thread_texts(root: Element, place: str, part: str) -> Iterator[Text]:
     for comment in root.iter("{*}threadedComment"):
         for element in comment.iterchildren("{*}text"):
-            runs = Runs(list(_with_mentions(text_in(element), comment.findall("{*}mentions/{*}mention"))))
+            runs = Runs(list(_with_mentions(own_text(element), comment.findall("{*}mentions/{*}mention"))))
             write = partial(_write_thread, element, runs)
             yield Text(runs.content, f"{place}, comment on {comment.get('ref')}", part, write)
 
@@ -69,7 +68,7 @@ def thread_texts(root: Element, place: str, part: str) -> Iterator[Text]:
 def sheet_messages(root: Element, place: str, part: str) -> Iterator[Text]:
     """What it says when printed, and to someone who fills it in."""
     for element in root.iterfind("{*}headerFooter/*"):
-        runs = Runs(list(_margin_pieces(unescaped(text_in(element)))))
+        runs = Runs(list(_margin_pieces(unescaped(own_text(element)))))
         name = "header" if local_name(element).endswith("Header") else "footer"
         yield Text(runs.content, f"{place}, {name}", part, partial(_write_margin, element, runs))
     for rule in root.iter("{*}dataValidation"):

@@ -56,12 +56,6 @@ def fallbacks(root: Element, *tags: str) -> set[Element]:
     return {element for fallback in root.iter("{*}Fallback") for element in fallback.iter(*tags)}
 
 
-def text_in(element: Element) -> str:
-    """Without XML's comments."""
-    text = element.text or ""
-    return text + "".join(child.tail or "" for child in element) if len(element) else text
-
-
 def unescaped(text: str) -> str:
     """Office writes a character that XML would lose as _x000D_, in UTF-16."""
     if "_x" not in text:

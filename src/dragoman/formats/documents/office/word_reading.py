@@ -6,9 +6,8 @@ from pathlib import Path
 from lxml.etree import _Element as Element
 
 from dragoman.formats.documents.office.runs import Piece
-from dragoman.formats.documents.office.texts import text_in
 from dragoman.formats.documents.office.word_fields import DEEPEST, Fields, is_worded, shown_by, too_deep
-from dragoman.formats.xml import local_name
+from dragoman.formats.xml import local_name, own_text
 
 NO_BREAK_HYPHEN = "\u2011"
 # What a paragraph or a holder of runs says about itself.
@@ -65,7 +64,7 @@ class Story:
         look = 0
         for child in run:
             if (tag := child.tag) == self._text:
-                if text := text_in(child).replace("\xad", ""):
+                if text := own_text(child).replace("\xad", ""):
                     pieces.append(Piece(text, look, run, child, look in self._symbolic, within))
             elif tag == self._properties:
                 look = self._look(child)
@@ -112,4 +111,4 @@ def _is_computed(control: Element) -> bool:
 
 
 def _all_text(element: Element) -> str:
-    return "".join(map(text_in, element.iter("{*}t")))
+    return "".join(map(own_text, element.iter("{*}t")))

@@ -22,18 +22,10 @@ _FOR_COMPLEX_SCRIPTS = ("b", "i", "sz")  # each has a twin that ends in Cs
 _AFTER_LANGUAGE = ("eastAsianLayout", "specVanish", "oMath", "rPrChange")
 _AFTER_SCRIPT = ("em", "lang", *_AFTER_LANGUAGE)
 _AFTER_DIRECTION = (
-    *[
-        "adjustRightInd",
-        "snapToGrid",
-        "spacing",
-        "ind",
-        "contextualSpacing",
-        "mirrorIndents",
-        "suppressOverlap",
-    ],
-    *["jc", "textDirection", "textAlignment", "textboxTightWrap", "outlineLvl", "divId", "cnfStyle"],
-    *["rPr", "sectPr", "pPrChange"],
-)
+    "adjustRightInd", "snapToGrid", "spacing", "ind", "contextualSpacing", "mirrorIndents", "suppressOverlap",
+    "jc", "textDirection", "textAlignment", "textboxTightWrap", "outlineLvl", "divId", "cnfStyle",
+    "rPr", "sectPr", "pPrChange",
+)  # fmt: skip
 
 
 def unused_ids(roots: Iterable[Element], space: str) -> Iterator[int]:

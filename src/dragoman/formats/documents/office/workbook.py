@@ -9,8 +9,8 @@ from lxml.etree import _Element as Element
 
 from dragoman.errors import DragomanError
 from dragoman.formats.documents.office.package import Package
-from dragoman.formats.documents.office.texts import text_in, unescaped
-from dragoman.formats.xml import line_of
+from dragoman.formats.documents.office.texts import unescaped
+from dragoman.formats.xml import line_of, own_text
 
 _ADDRESS = re.compile(r"\$?([A-Za-z]{1,3})\$?([0-9]{1,7})")
 
@@ -71,7 +71,7 @@ def value_of(cell: Cell) -> str:
 def string_text(string: Element) -> str:
     """Without its phonetic guides."""
     pieces = [*string.iterchildren("{*}t"), *string.iterfind("{*}r/{*}t")]
-    return "".join(unescaped(text_in(piece)) for piece in pieces)
+    return "".join(unescaped(own_text(piece)) for piece in pieces)
 
 
 def position(address: str) -> tuple[int, int] | None:
