@@ -1,7 +1,7 @@
 """Which language a whole text is in."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
@@ -14,7 +14,9 @@ _SURE = 0.9
 _LABELS = {"nb": "no", "fil": "tl"}
 
 
+@cache
 def load_identifier() -> LanguageIdentifier:
+    """Loading it takes longer than identifying a folder of files."""
     return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
 
 
