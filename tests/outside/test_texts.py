@@ -81,6 +81,15 @@ def test_a_language_without_data_has_tags_and_terms_too(add):
     )
 
 
+def test_a_term_crosses_a_leg_without_data(add, server):
+    model = add(pairs="ga-en")
+    server.translate = lambda text: text.replace("Cá bhfuil an", "Where is the").replace(
+        "pas", "old passport"
+    )
+    french = model.translate("Cá bhfuil an pas?", "ga", "fr", route="via:en@mt", glossary={"pas": "sésame"})
+    assert "sésame" in french and "passeport" not in french and "old" not in french
+
+
 def test_a_declined_text_with_no_other_way_is_copied_and_flagged(add, server, notes):
     model = add(pairs="en-ga")
     server.translate = lambda text: "" if "gate" in text else text.upper()

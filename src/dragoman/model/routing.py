@@ -5,7 +5,11 @@ from itertools import chain
 from typing import NamedTuple
 
 from dragoman.engines.base import Engine
+from dragoman.engines.outside.unlinked import TermsAsStandIns
+from dragoman.engines.example.engine import EXAMPLE, ExampleEngine
 from dragoman.engines.pivot import PivotEngine
+from dragoman.engines.recall.examples import Examples
+from dragoman.engines.word_list import WordList
 from dragoman.model.library import Library
 from dragoman.model.manifest import DEFAULT_ENGINE, PairEntry
 from dragoman.model.outside_ways import Leg, OutsideLeg
@@ -63,7 +67,9 @@ def _chain(library: Library, legs: Sequence[Leg], kind: str, kinds: Kinds) -> En
         kinds.wrap(engine, leg.source, leg.target) if kinds.wrap else engine
         for engine, leg in zip(engines, legs, strict=True)
     )
-    return PivotEngine(first, library.tokeniser(legs[0].target), second, kinds.pivot_texts)
+    source, pivot = legs[0].source, legs[0].target
+    engine = PivotEngine(first, library.tokeniser(pivot), second, kinds.pivot_texts)
+    return engine if library.matrix.voters(source, pivot) else TermsAsStandIns(engine, pivot)
 
 
 def _leg(library: Library, leg: Leg, kind: str, kinds: Kinds) -> Engine:
@@ -71,4 +77,7 @@ def _leg(library: Library, leg: Leg, kind: str, kinds: Kinds) -> Engine:
         from dragoman.model.services import open_outside
 
         return open_outside(library, leg, kinds.keep)
+    if kind == EXAMPLE:
+        drafter = library.engine(leg.source, leg.target, guess=kinds.guess, bridge=leg.bridge)
+        return ExampleEngine(drafter, Examples(WordList([drafter.parts])), library.tokeniser(leg.target))
     return library.engine(leg.source, leg.target, kind, kinds.guess, leg.bridge)

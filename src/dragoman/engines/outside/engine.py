@@ -34,13 +34,16 @@ class OutsideEngine:
 
         Only where those fail is it hidden from the service.
         """
-        results = self._translate(requests, [[] for _ in requests])
-        lacking = [
-            row for row, own in enumerate(results) if own and missing(requests[row].terms, own[0].text)
-        ]
-        again = [requests[row] for row in lacking]
-        for row, own in zip(lacking, self._translate(again, [own.terms for own in again]), strict=True):
-            results[row] = own or results[row]
+        results: list[list[Translation]] = [[] for _ in requests]
+        pending: dict[int, list[Term]] = {row: [] for row in range(len(requests))}  # with the terms to hide
+        while pending:
+            answers = self._translate([requests[row] for row in pending], list(pending.values()))
+            for (row, hidden), own in zip(list(pending.items()), answers, strict=True):
+                results[row], shown = own or results[row], [t for t in requests[row].terms if t not in hidden]
+                if own and shown and (lacking := missing(requests[row].terms, own[0].text)):
+                    pending[row] = hidden + ([term for term in lacking if term in shown] or shown)
+                else:
+                    del pending[row]
         declined = Translation("", 0.0, self._name, notes=[f"{self._name} {DECLINED}"])
         return [own or [declined] for own in results]
 
@@ -51,8 +54,6 @@ class OutsideEngine:
     def _translate(
         self, requests: Sequence[Request], hidden: Sequence[Sequence[Term]]
     ) -> list[list[Translation]]:
-        if not requests:
-            return []
         drafts = self._drafter.draft(list(map(self._order, requests, hidden)))
         results = [
             [Translation(text, score, self._name) for text, score in answer[: request.n_best]]
@@ -75,7 +76,8 @@ class OutsideEngine:
         masked = Masked.of(request.segment, hidden, service.can_spell)
         if not service.reads_context:
             return Order(masked, Query(""))
-        terms = () if hidden else tuple((term.span.of(text), term.wording) for term in request.terms)
+        spans = {term.span for term in hidden}
+        terms = tuple((term.span.of(text), term.wording) for term in request.terms if term.span not in spans)
         return Order(masked, Query("", terms, tuple(match[:2] for match in request.matches[:_EXAMPLES])))
 
     def _linked(

@@ -37,7 +37,7 @@ class Conventions:
 
     def frame(self, source: str, target: str) -> Frame:
         end = [] if self._config.get("add_source_eos") else [self.end]
-        if codes := self._codes("__", "__") or self._codes("", "", "_"):  # M2M-100; NLLB and mBART
+        if len(codes := self._codes("__", "__") or self._codes("", "", "_")) > 1:  # M2M-100; NLLB and mBART
             return Frame([self._token(source, codes)], end, [self._token(target, codes)])
         if codes := self._codes(">>", "<<") or self._codes("<2", ">"):  # OPUS-MT with many targets; MADLAD
             return Frame([self._token(target, codes)], end, [])
