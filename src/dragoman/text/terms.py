@@ -28,9 +28,7 @@ class Term(NamedTuple):
     variants: Sequence[str] = ()  # other inflections, for where the corpus shows that the context wants one
     elsewhere: Mapping[str, str] = {}  # its wording in other languages, for pivots and other sources
     verbatim: bool = False  # whether even its letter case must stay
-    inflected: bool = (
-        False  # whether the source is, so that the glossary names no form and any variant will do
-    )
+    inflected: bool = False  # whether the source is; the glossary then names no form, so any variant will do
 
 
 def folded(text: str) -> str:

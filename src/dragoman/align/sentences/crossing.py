@@ -28,9 +28,8 @@ def _gap_scores(habits: Habits, path: Spans) -> Array:
 class Crossings:
     def __init__(self, judge: Judge, path: Spans) -> None:
         self._judge, self._path = judge, path
-        self.owners = [
-            np.repeat(np.arange(path.size), sizes) for sizes in path.shapes
-        ]  # by side and sentence
+        # By side and sentence: its bead on the path.
+        self.owners = [np.repeat(np.arange(path.size), sizes) for sizes in path.shapes]
         self.scores = judge.scores(path) + _gap_scores(judge.habits, path)  # of the path's beads
         self._worth = np.where(path.paired, self.scores.clip(0), 0) / np.add(*path.shapes)
         loose = (self._worth < _WEAK) | (np.minimum(*path.shapes) > 1)

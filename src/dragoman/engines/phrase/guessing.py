@@ -3,7 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import permutations, product
+from itertools import product
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -12,7 +12,7 @@ import regex
 from dragoman.engines.phrase.table import PhraseTable, first_rows
 from dragoman.kernels.ragged import Array, Ragged, group
 from dragoman.search.options import LINKED_WORDS, Options
-from dragoman.text.endings import LONGEST_ENDING, SHORTEST_STEM, cuts
+from dragoman.text.endings import LONGEST_ENDING, SHORTEST_STEM, Change, changes_among, cuts
 from dragoman.text.languages import compounds_freely
 from dragoman.text.orthography import Orthography
 from dragoman.text.segments import Kind
@@ -124,17 +124,12 @@ class Guesser(NamedTuple):
 
 def _inflections(known: Sequence[_Known]) -> dict[str, list[str]]:
     """The changes of ending between known words that mostly leave the start of the translation as it is."""
-    families = defaultdict(list)
-    for entry in known:
-        for stem, ending in cuts(entry.spelling.lower()):
-            families[stem].append((ending, entry.translation.lower()[:_SAME_START]))
-    cases: Counter[tuple[str, str]] = Counter()
-    alike: Counter[tuple[str, str]] = Counter()
-    for family in families.values():
-        for (ending, meaning), (other, other_meaning) in permutations(family, 2):
-            if ending[:1] != other[:1]:
-                cases[ending, other] += 1
-                alike[ending, other] += meaning == other_meaning
+    meanings = ((entry.spelling.lower(), entry.translation.lower()[:_SAME_START]) for entry in known)
+    cases: Counter[Change] = Counter()
+    alike: Counter[Change] = Counter()
+    for change, meaning, other_meaning in changes_among(meanings):
+        cases[change] += 1
+        alike[change] += meaning == other_meaning
     changes, fewest = defaultdict(list), max(_FEWEST_CASES, _REGULAR * max(alike.values(), default=0))
     nouns = {e.spelling.lower() for e in known if len(e.spelling) == LONGEST_ENDING and e.spelling.istitle()}
     for (ending, other), count in alike.items():

@@ -14,6 +14,7 @@ from dragoman.text.segments import Segment, Span
 from dragoman.text.terms import Term, key_of
 
 _REMEMBERED = 1 << 16
+_UNPLACED = Span(0, 0)  # a term is remembered by its text, and gets its span where it is met
 
 
 class _Reading(NamedTuple):
@@ -92,7 +93,7 @@ class Finder:
             return None
         if not entry.target or entry.target == entry.source:
             everywhere = dict.fromkeys(self._languages, written)
-            return None if reading.changed else Term(Span(0, 0), written, (), everywhere, verbatim=True)
+            return None if reading.changed else Term(_UNPLACED, written, (), everywhere, verbatim=True)
         elsewhere = {tag: wording for tag in self._languages if (wording := entry.wording_in(tag))}
         return self._inflected(
             reading, self._target.tokeniser.segment(self._cased(entry, written)), elsewhere
@@ -101,7 +102,7 @@ class Finder:
     def _inflected(self, reading: _Reading, wording: Segment, elsewhere: dict[str, str]) -> Term | None:
         words: Sequence[str] | None = [token.text.lower() for token in wording.tokens]
         if not self._inflector:
-            return Term(Span(0, 0), wording.text, (), elsewhere)
+            return Term(_UNPLACED, wording.text, (), elsewhere)
         if words and reading.changed:
             words = self._inflector.inflect(reading.changed, words)
         if not words:
@@ -110,7 +111,7 @@ class Finder:
         inflected = bool(reading.changed)
         variants = [_respelt(wording, own) for own in self._inflector.variants(source, words, inflected)]
         return Term(
-            Span(0, 0),
+            _UNPLACED,
             _respelt(wording, words),
             variants,
             {} if inflected else elsewhere,
@@ -143,15 +144,15 @@ class Finder:
 
 def _respelt(wording: Segment, words: Sequence[str]) -> str:
     """With these words in lower case for its own, whose capitals stay."""
-    pieces = []
-    for piece, token, word in zip(wording.pieces, wording.tokens, words, strict=True):
-        shared = shared_letters(token.text.lower(), word)
-        cased = (
-            token.text[:shared] + word[shared:]
-            if shared
-            else word.capitalize()
-            if token.text.istitle()
-            else word
-        )
-        pieces.append(piece.removesuffix(token.text) + (token.text if word == token.text.lower() else cased))
-    return "".join(pieces)
+    spelt = zip(wording.pieces, wording.tokens, words, strict=True)
+    return "".join(
+        piece.removesuffix(token.text) + _cased_like(token.text, word) for piece, token, word in spelt
+    )
+
+
+def _cased_like(model: str, word: str) -> str:
+    if word == model.lower():
+        return model
+    if shared := shared_letters(model.lower(), word):
+        return model[:shared] + word[shared:]
+    return word.capitalize() if model.istitle() else word

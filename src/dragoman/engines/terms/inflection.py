@@ -3,16 +3,16 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
-from itertools import islice, permutations, product
+from itertools import islice, product
+from typing import NamedTuple
 
 import numpy as np
 
 from dragoman.engines.word_list import WordList
 from dragoman.kernels.ragged import Array, heaviest
-from dragoman.text.endings import change_between, cuts
+from dragoman.text.endings import Change, change_between, changes_among
 from dragoman.text.segments import Kind
 
-Change = tuple[str, str]  # of ending
 _SAME: Change = ("", "")
 _STUDIED = 8000  # the commonest words show which endings go together
 _REGULAR, _RELIABLE = 0.1, 0.4  # a change's share of the commonest one's cases, and of its own
@@ -21,6 +21,13 @@ _ACCOMPANIES = 0.08  # how often a target's change must come with the source's
 _VOWELS = frozenset("aeiouy")
 _MOST_FORMS = 64
 _FEW_CHANGES = 2  # a corpus that shows fewer is too small to rule one out
+
+
+class _Rule(NamedTuple):
+    """What comes of one change of ending in the source."""
+
+    companions: dict[Change, float]  # the share of each change in the target
+    is_usual: bool
 
 
 class Inflector:
@@ -66,12 +73,16 @@ class Inflector:
 
         return list(islice(product(*map(forms, wording)), 1, _MOST_FORMS))
 
-    def _rule(self, word: str, form: str) -> tuple[dict[Change, float], bool]:
+    def _rule(self, word: str, form: str) -> _Rule:
         """A rare spelling of a usual change counts as that, unless it may be another word: cod, codes."""
         change = change_between(word, form) or _SAME
-        unmistakable = change[0] or (self._translations(word) and self._translations(form))
-        spelt = (rule for usual, rule in self._regular.items() if rule[1] and _is_spelling_of(change, usual))
-        return self._regular.get(change) or next(spelt if unmistakable else iter(()), ({}, False))
+        if change in self._regular:
+            return self._regular[change]
+        if change[0] or (self._translations(word) and self._translations(form)):
+            for other, rule in self._regular.items():
+                if rule.is_usual and _is_spelling_of(change, other):
+                    return rule
+        return _Rule({}, is_usual=False)
 
     def _alike(self, word: str, form: str) -> bool:
         """Where the corpus has both, new and news are told apart by their translations."""
@@ -100,19 +111,16 @@ class Inflector:
         return len(places)
 
     @cached_property
-    def _regular(self) -> dict[Change, tuple[dict[Change, float], bool]]:
-        """By change in the source: the share of each in the target, and whether it is a usual one."""
+    def _regular(self) -> dict[Change, _Rule]:
         cases: Counter[Change] = Counter()
         seen: dict[Change, Counter[Change]] = defaultdict(Counter)
-        for family in self._families():
-            for (ending, meaning), (other, other_meaning) in permutations(family, 2):
-                if ending[:1] != other[:1]:
-                    cases[ending, other] += 1
-                    if companion := change_between(meaning, other_meaning):
-                        seen[ending, other][companion] += 1
+        for change, meaning, other_meaning in changes_among(self._meanings()):
+            cases[change] += 1
+            if companion := change_between(meaning, other_meaning):
+                seen[change][companion] += 1
         most = max((own.total() for own in seen.values()), default=0)
         return {
-            change: (
+            change: _Rule(
                 {one: n / own.total() for one, n in own.most_common() if n >= _ACCOMPANIES * own.total()},
                 own.total() >= _USUAL * most,
             )
@@ -120,21 +128,16 @@ class Inflector:
             if own.total() >= max(_REGULAR * most, _RELIABLE * cases[change])
         }
 
-    def _families(self) -> Iterator[list[tuple[str, str]]]:
-        """For each stem, its endings with the likeliest translation of each."""
+    def _meanings(self) -> Iterator[tuple[str, str]]:
+        """The commonest words, each with its likeliest translation."""
         source, target = self._word_list.source, self._word_list.target
         counts = np.bincount(self._sources, minlength=len(source.kinds)) * (source.kinds == Kind.WORD)
         words = np.argsort(-counts, kind="stable")[:_STUDIED].astype(np.int32)
         owners, others, chances, _ = self._word_list.look_up(words)
         known = np.unique(owners)
         best = others[heaviest(owners, chances, len(words))[known]]
-        families = defaultdict(list)
-        for word, meaning in zip(
-            source.vocabulary.words(words[known]), target.vocabulary.words(best), strict=True
-        ):
-            for stem, ending in cuts(word.lower()):
-                families[stem].append((ending, meaning.lower()))
-        return iter(families.values())
+        spellings, meanings = source.vocabulary.words(words[known]), target.vocabulary.words(best)
+        return zip(map(str.lower, spellings), map(str.lower, meanings), strict=True)
 
 
 def _is_spelling_of(change: Change, usual: Change) -> bool:

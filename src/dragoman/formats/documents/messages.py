@@ -88,9 +88,8 @@ class Messages(Document):
         if not is_icu(member.text):
             return _Plain(member.text)
         try:
-            return Sentences(
-                Message(member.text, always_quoting=not self._is_arb)
-            )  # Flutter's is off by default
+            # Flutter's quoting is off by default.
+            return Sentences(Message(member.text, always_quoting=not self._is_arb))
         except DragomanError as error:
             raise DragomanError(str(error), self.path, member.line) from None
 
