@@ -148,7 +148,7 @@ def _sources(
 def _read_file(
     path: Path, kind: Kind, pair: tuple[str, str] | None, progress: Progress, originals: bool
 ) -> Iterator[Unit]:
-    """lxml and polib cost start-up time."""
+    """lxml and babel cost start-up time."""
     if kind is Kind.TMX:
         from dragoman.formats.tmx import read_tmx
 

@@ -120,7 +120,7 @@ class Destination:
         return (couple.unit for couple in self._couples(kept)) if self._format.bilingual else kept
 
     def write(self, units: Iterable[Unit], progress: Progress) -> None:
-        """lxml and polib cost start-up time."""
+        """lxml and babel cost start-up time."""
         self.check(units)
         if self._name == "lines":
             write_line_files(dict(zip(self._languages, self.files, strict=True)), self.written(units))

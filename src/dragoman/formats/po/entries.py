@@ -1,6 +1,6 @@
 """The entries of a PO file, each with its own text, so that what is not changed stays byte for byte.
 
-polib writes the strings. Its parser is not used: it keeps no layout, and misreads U+2028 and octal escapes.
+The libraries' parsers keep no layout, so babel only writes the strings.
 """
 
 import re
@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-import polib
+from babel.messages.pofile import normalize
 
 from dragoman.errors import DragomanError
 
@@ -67,7 +67,7 @@ class Entry(NamedTuple):
             key=lambda line: kinds.index(line[:2]) if line[:2] in kinds else -1,
         )
         start = self.before + "".join(line + "\n" for line in lines) + self.source
-        return start + written_forms(forms, self.plural is not None)
+        return start + _written_forms(forms, self.plural is not None)
 
 
 def read_entries(text: str, path: Path) -> Iterator[Entry]:
@@ -96,9 +96,15 @@ def read_entries(text: str, path: Path) -> Iterator[Entry]:
         )
 
 
-def written_forms(forms: Sequence[str], plural: bool) -> str:
-    entry = polib.POEntry(msgstr_plural=dict(enumerate(forms))) if plural else polib.POEntry(msgstr=forms[0])
-    return str(entry).removeprefix('msgid ""\n').rstrip("\n")
+def written_field(keyword: str, text: str) -> str:
+    """Quoted and wrapped, with no line end after it."""
+    return f"{keyword} {normalize(text)}"
+
+
+def _written_forms(forms: Sequence[str], plural: bool) -> str:
+    if not plural:
+        return written_field("msgstr", forms[0])
+    return "\n".join(written_field(f"msgstr[{at}]", form) for at, form in enumerate(forms))
 
 
 def without_obsolete(text: str) -> str:
