@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from dragoman.errors import DragomanError
-from dragoman.formats.files import AnyPath, plain_name, read_text
+from dragoman.formats.documents.opening import suffix_of
+from dragoman.formats.files import AnyPath, read_text
 from dragoman.formats.headings import heading_language
 from dragoman.formats.rows import Row, read_sheets, text_rows
 from dragoman.formats.term_tables import language_part, read_term_tables
@@ -27,7 +28,7 @@ def read_glossary(
 
 
 def _read(path: Path, pair: tuple[str, str] | None, progress: Progress) -> list[Concept]:
-    suffix = Path(plain_name(path)).suffix.lower()
+    suffix = suffix_of(path)
     if suffix in (".tbx", ".xml", ".tbxm"):
         from dragoman.formats.tbx import read_tbx  # lxml costs start-up time
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from dragoman.formats.bitext import SEPARATOR
 from dragoman.formats.documents.opening import is_document, suffix_of
-from dragoman.formats.files import open_binary, plain_name
+from dragoman.formats.files import open_binary
 from dragoman.formats.lines import language_of, pair_of, stem_and_label
 
 _START_BYTES = 1 << 14
@@ -77,7 +77,7 @@ def _named_kind(path: Path) -> Kind:
         return Kind[root[1].upper()]
     if SEPARATOR in start:
         return Kind.BITEXT
-    return Kind.TABLE if "\t" in start and plain_name(path).lower().endswith(".txt") else kind
+    return Kind.TABLE if "\t" in start and suffix_of(path) == ".txt" else kind
 
 
 def kinds_of(files: list[Path]) -> dict[Path, Kind]:

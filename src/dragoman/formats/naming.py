@@ -1,7 +1,7 @@
 """The languages that people put in the names of files and folders."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from dragoman.errors import DragomanError
 from dragoman.formats.files import plain_name
 from dragoman.formats.headings import heading_language
 from dragoman.formats.lines import pair_of
-from dragoman.text.languages import family
+from dragoman.text.languages import family, variants
 
 _WORD = re.compile(r"[^\W_]+")
 _SUBTAGS = re.compile(r"(?i)[a-z]{2,3}([-_][a-z]{4})?([-_]([a-z]{2}|419))?")
@@ -31,6 +31,12 @@ def named_language(label: str) -> str | None:
     tag = heading_language(label.lower())
     bare = (tag or "").partition("-")[0]
     return tag if len(bare) == 2 or bare in Locale("en").languages or bare.startswith("q") else None
+
+
+def merged_variants(tags: Collection[str]) -> dict[str, str]:
+    """By family, the name of all its variants together: that of the only one, or else the family's."""
+    families = {name: variants(name, tags) for name in dict.fromkeys(map(family, tags))}
+    return {name: found[0] if len(found) == 1 else name for name, found in families.items()}
 
 
 def plain_parts(folders: Sequence[str], stem: str) -> tuple[str, ...]:

@@ -8,13 +8,15 @@ from typing import NamedTuple
 from dragoman.errors import DragomanError, require_choice
 from dragoman.formats.bitext import SEPARATOR
 from dragoman.formats.codes import words_of
+from dragoman.formats.documents.opening import suffix_of
 from dragoman.formats.files import AnyPath, encode_lines, plain_name, write_atomically
 from dragoman.formats.lines import language_code, language_of, pair_of, write_line_files
 from dragoman.formats.losses import Losses
+from dragoman.formats.naming import merged_variants
 from dragoman.formats.tables import write_table
 from dragoman.formats.units import Couple, Made, Unit
 from dragoman.progress import Progress
-from dragoman.text.languages import family, variants
+from dragoman.text.languages import variants
 
 
 class Format(NamedTuple):
@@ -38,24 +40,14 @@ _BY_SUFFIX = {f".{name}": name for name in FORMATS if name not in ("lines", "xli
     ".tab": "tsv",
 }
 _UNWRITTEN = (
-    ".pot",
-    ".sdlxliff",
-    ".mqxliff",
-    ".xlsx",
-    ".xls",
-    ".ods",
-    ".docx",
-    ".json",
-    ".jsonl",
-    ".zip",
-    ".bz2",
-)
+    ".pot", ".sdlxliff", ".mqxliff", ".xlsx", ".xls", ".ods", ".docx", ".json", ".jsonl", ".zip", ".bz2",
+)  # fmt: skip
 _CHOICES = "name it NAME.tmx, .xlf, .po, .tsv, .csv or .bitext, or NAME for a text file in each language"
 
 
 def format_of(name: AnyPath, asked: str | None = None) -> str:
     """That of the suffix. `asked` chooses where the name does not, as between the versions of XLIFF."""
-    suffix = Path(plain_name(name)).suffix.lower()
+    suffix = suffix_of(name)
     if str(name) == "-" or Path(name).is_dir() or suffix in _UNWRITTEN:
         raise DragomanError(f"a corpus cannot be written here; {_CHOICES}", name)
     named = _BY_SUFFIX.get(suffix, "lines")
@@ -168,8 +160,7 @@ class Destination:
                 )
 
     def _only_pair(self) -> tuple[str, str]:
-        families = {family(tag): variants(family(tag), self._languages) for tag in self._languages}
-        tags = [found[0] if len(found) == 1 else name for name, found in families.items()]
+        tags = list(merged_variants(self._languages).values())
         tags = list(self._languages) if len(tags) == 1 else tags
         if len(tags) < 2:
             raise self._one_language()

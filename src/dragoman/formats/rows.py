@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dragoman.errors import DragomanError
-from dragoman.formats.files import plain_name, read_bytes, read_text
+from dragoman.formats.documents.opening import suffix_of
+from dragoman.formats.files import read_bytes, read_text
 from dragoman.text.languages import as_tag
 
 SAMPLE_ROWS = 30
@@ -28,7 +29,7 @@ class Row(NamedTuple):
 
 
 def is_workbook(path: Path) -> bool:
-    return plain_name(path).lower().endswith((".xlsx", ".xlsm"))
+    return suffix_of(path) in (".xlsx", ".xlsm")
 
 
 def read_sheets(path: Path) -> dict[str, Iterator[Row]]:
@@ -79,7 +80,7 @@ def _filled(records: Iterable[tuple[int, list[str]]]) -> Iterator[Row]:
 
 def _delimiter(sample: str, path: Path) -> str:
     """The one that splits off a header, or else most rows alike. Text seldom holds the earlier ones."""
-    if "\t" in sample and not plain_name(path).lower().endswith(".csv"):
+    if "\t" in sample and suffix_of(path) != ".csv":
         return "\t"
 
     def merit(delimiter: str) -> tuple[bool, int]:

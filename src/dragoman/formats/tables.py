@@ -7,7 +7,8 @@ from itertools import chain, islice
 from pathlib import Path
 
 from dragoman.errors import DragomanError
-from dragoman.formats.files import encode_lines, plain_name, write_atomically
+from dragoman.formats.documents.opening import suffix_of
+from dragoman.formats.files import encode_lines, write_atomically
 from dragoman.formats.headings import Header, find_header, implied_header, language_heading
 from dragoman.formats.rows import SAMPLE_ROWS, Row, delimited_lines, read_sheets
 from dragoman.formats.units import Unit
@@ -38,7 +39,7 @@ def write_table(
         columns["key"] = [unit.context for unit in units]
     for language in languages:
         columns[language_heading(language)] = [unit.texts.get(language, "") for unit in units]
-    delimiter = "," if plain_name(path).lower().endswith(".csv") else "\t"
+    delimiter = "," if suffix_of(path) == ".csv" else "\t"
     with write_atomically(path) as stream:
         if delimiter == ",":
             stream.write(codecs.BOM_UTF8)  # without it, spreadsheets assume a legacy encoding

@@ -1,4 +1,4 @@
-"""TMX translation memories, versions 1.1 to 1.4b, read as a stream and written as 1.4."""
+"""TMX translation memories, versions 1.1 to 1.4b, read as a stream."""
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -11,7 +11,6 @@ from lxml.etree import _Element as Element
 from dragoman.errors import DragomanError
 from dragoman.formats.codes import Code, Coded, Role, words_of
 from dragoman.formats.tmx_marks import AUTHORS, MARK_TYPE, how_made
-from dragoman.formats.tmx_writing import write_tmx as write_tmx
 from dragoman.formats.units import Original, Unit, with_codes
 from dragoman.formats.xml import (
     XML_LANG,

@@ -16,7 +16,7 @@ from dragoman.formats.found import Found, sort_inputs
 from dragoman.formats.inputs import distinct_names, listed_files, read_units
 from dragoman.formats.kinds import Kind, kind_of
 from dragoman.formats.lines import language_of
-from dragoman.formats.naming import target_by_place
+from dragoman.formats.naming import merged_variants, target_by_place
 from dragoman.formats.units import Made, Unit
 from dragoman.kernels.fingerprint import fingerprint
 from dragoman.kernels.workers import Workers
@@ -25,7 +25,7 @@ from dragoman.model.folder import digest, identify, is_model
 from dragoman.model.hubs import Pair as Pair
 from dragoman.model.hubs import shared_units
 from dragoman.progress import Progress
-from dragoman.text.languages import family, normalise, parse_pair, resolve, variants
+from dragoman.text.languages import normalise, parse_pair, resolve, variants
 
 Inputs = AnyPath | Sequence[AnyPath] | Mapping[str, Iterable[str]]
 """Files and folders, or lists of strings by language."""
@@ -168,8 +168,7 @@ def no_usable_segment(pair: Pair) -> DragomanError:
 
 def languages_in(memory: Memory) -> list[str]:
     """Variants of a language count as one."""
-    families = {family(tag): variants(family(tag), memory.columns) for tag in memory.columns}
-    return sorted(found[0] if len(found) == 1 else name for name, found in families.items())
+    return sorted(merged_variants(memory.columns).values())
 
 
 def languages_of(pairs: Iterable[Pair]) -> list[str]:

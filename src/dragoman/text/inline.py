@@ -1,9 +1,12 @@
 """The tags that are written out in a line of text or a message, such as <b> and <x id="1"/>."""
 
 import re
+from collections.abc import Callable, Iterator
+from typing import TypeVar
 
 from dragoman.text.markup import Closing, Content, Opening, Tag, joined, paired, unpaired
 
+_Part = TypeVar("_Part")
 _TAG = re.compile(
     r"<(?P<closes>/?)(?P<name>[A-Za-z][\w:.-]*|[0-9]+)(?:\s[^<>=]{1,200}=[^<>]{1,2000}?)?\s?(?P<alone>/?)>"
     r"|<!--.{0,2000}?-->",
@@ -22,21 +25,31 @@ def parse_inline(text: str) -> Content:
     """
     if "<" not in text:
         return joined([text])
-    parts: list[str | Tag | Opening | Closing] = []
-    done = 0
-    for tag in _TAG.finditer(text):
-        if (name := (tag["name"] or "").lower()) not in _BREAKS:
-            kind = Closing if tag["closes"] else Opening
-            parts += [
-                text[done : tag.start()],
-                kind(name, tag[0]) if name and not tag["alone"] else Tag(tag[0]),
-            ]
-            done = tag.end()
-    return _without_words(paired([*parts, text[done:]]))
+    return _without_words(paired(converted(text, _TAG, _tag_or_break)))
 
 
 def write_inline(content: Content) -> str:
     return "".join(part if isinstance(part, str) else part.code for part in unpaired(content))
+
+
+def converted(
+    text: str, pattern: re.Pattern[str], convert: Callable[[re.Match[str]], _Part]
+) -> Iterator[str | _Part]:
+    """What `convert` makes of each match, and the text between them."""
+    done = 0
+    for found in pattern.finditer(text):
+        yield text[done : found.start()]
+        yield convert(found)
+        done = found.end()
+    yield text[done:]
+
+
+def _tag_or_break(tag: re.Match[str]) -> str | Tag | Opening | Closing:
+    if (name := (tag["name"] or "").lower()) in _BREAKS:
+        return tag[0]
+    if not name or tag["alone"]:
+        return Tag(tag[0])
+    return (Closing if tag["closes"] else Opening)(name, tag[0])
 
 
 def _without_words(content: Content) -> Content:

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 from dragoman.errors import require_choice
 from dragoman.formats.beads import DOUBTFUL, Bead, beads_text
-from dragoman.formats.files import plain_name, write_atomically
+from dragoman.formats.documents.opening import suffix_of
+from dragoman.formats.files import write_atomically
 from dragoman.progress import Progress
 from dragoman.views.page import embedded, page
 
@@ -38,7 +39,7 @@ A filter shows each match between its neighbours.</p>
 
 def format_for(format: str | None, output: Path) -> str:
     """Without a format, the output's suffix decides."""
-    suffix = Path(plain_name(output)).suffix.lower()[1:]
+    suffix = suffix_of(output)[1:]
     format = format.lower() if format else _BY_SUFFIX.get(suffix, suffix if suffix in _FORMATS else "beads")
     require_choice("format", format, _FORMATS)
     return format

@@ -10,7 +10,7 @@ from rich.cells import cell_len
 
 from dragoman.errors import DragomanError, require_choice
 from dragoman.formats.arrays import as_json
-from dragoman.formats.files import plain_name
+from dragoman.formats.documents.opening import suffix_of
 from dragoman.formats.headings import language_heading
 from dragoman.formats.rows import delimited_lines
 from dragoman.model.dictionary import Dictionary, Entry
@@ -29,7 +29,7 @@ def layout_of(format: str | None, output: Path) -> Callable[[Dictionary], str]:
         "tbx": _as_tbx,
         "json": _as_json,
     }
-    suffix = Path(plain_name(output)).suffix.lower()[1:]
+    suffix = suffix_of(output)[1:]
     format = format or (suffix if suffix in layouts else "table")
     require_choice("format", format, layouts)
     if format == suffix == "csv":  # spreadsheets need the byte order mark, and pipes do not

@@ -10,11 +10,12 @@ from dragoman.formats.documents.base import Document, Job, Passage, Translated
 from dragoman.formats.documents.html_elements import language_of, settings
 from dragoman.formats.documents.html_passages import Page, Slot
 from dragoman.formats.documents.html_tokens import Kind, Token, tokenise
+from dragoman.formats.documents.opening import suffix_of
 from dragoman.formats.documents.splicing import as_utf_8
-from dragoman.formats.files import decode, plain_name
+from dragoman.formats.files import decode
 from dragoman.formats.xml import legal
 from dragoman.text.languages import as_tag, is_right_to_left
-from dragoman.text.markup import text_of
+from dragoman.text.markup import Content, text_of
 
 _MARK = "machine-translated-from"
 _CHARSET = re.compile(r"""(?i)((?:charset|encoding)\s*=\s*["']?)([\w.:-]+)""")
@@ -26,7 +27,7 @@ class Html(Document):
     def __init__(self, data: bytes, path: Path) -> None:
         super().__init__(data, path)
         text, self._encoding = _decoded(data, path)
-        self._is_xml = plain_name(path).lower().endswith(".xhtml") or text.lstrip().startswith("<?xml")
+        self._is_xml = suffix_of(path) == ".xhtml" or text.lstrip().startswith("<?xml")
         self._tokens = tokenise(text, self._is_xml)
         self.source = next(filter(None, map(_page_language, self._tokens)), None)
         self.machine_made = any(map(_is_mark, self._tokens))
@@ -40,23 +41,12 @@ class Html(Document):
         slots = page.slots()
         renderings = zip(slots, job.translate(list(map(self._passage, slots))), strict=True)
         changed = [(slot, new.content) for slot, new in renderings if list(new.content) != slot.content]
-        values: dict[int, dict[str, str]] = defaultdict(dict)
-        for at, token in enumerate(page.tokens):
-            if token.kind is Kind.START and (declared := _declarations(token, page.settings[at].kept, job)):
-                values[at] = declared
-        for slot, content in changed:
-            if slot.attribute:
-                values[slot.tokens.start][slot.attribute] = legal(text_of(content))
-        pieces = [
-            token.with_values(values[at]) if at in values else token.raw
-            for at, token in enumerate(page.tokens)
-        ]
-        for (start, stop), text in [
-            ((slot.tokens.start, slot.tokens.stop), page.written(content, pieces))
-            for slot, content in changed
-            if not slot.attribute
-        ]:
-            pieces[start:stop] = [text] + [""] * (stop - start - 1)
+        pieces = _written_tokens(page, changed, job)
+        texts = {
+            slot.tokens: page.written(content, pieces) for slot, content in changed if not slot.attribute
+        }
+        for tokens, text in texts.items():
+            pieces[tokens.start : tokens.stop] = [text] + [""] * (len(tokens) - 1)
         return Translated(as_utf_8(self._marked(pieces, job.source), self._encoding))
 
     def _page(self, source: str | None) -> Page:
@@ -85,6 +75,20 @@ class Html(Document):
         elif self._tokens and not self.machine_made:  # a fragment has no place for a meta element
             pieces.append(f"<!-- {_MARK}: {source} -->" + "\n" * pieces[-1].endswith("\n"))
         return "".join(pieces)
+
+
+def _written_tokens(page: Page, changed: list[tuple[Slot, Content]], job: Job) -> list[str]:
+    """Each as it was, but for the attributes that are translated or declare a language."""
+    values: dict[int, dict[str, str]] = defaultdict(dict)
+    for at, token in enumerate(page.tokens):
+        if token.kind is Kind.START and (declared := _declarations(token, page.settings[at].kept, job)):
+            values[at] = declared
+    for slot, content in changed:
+        if slot.attribute:
+            values[slot.tokens.start][slot.attribute] = legal(text_of(content))
+    return [
+        token.with_values(values[at]) if at in values else token.raw for at, token in enumerate(page.tokens)
+    ]
 
 
 def _decoded(data: bytes, path: Path) -> tuple[str, str]:

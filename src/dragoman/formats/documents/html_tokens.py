@@ -92,19 +92,14 @@ def _pieces(text: str, is_xml: bool) -> Iterator[tuple[Kind, str, str]]:
     done = 0
     while markup := _MARKUP.search(text, done):
         yield from _texts(text[done : markup.start()], is_xml)
-        kind, name, done = (
-            _kind(markup, is_xml),
-            (markup["name"] or "").lower().rstrip(":").rpartition(":")[2],
-            markup.end(),
-        )
+        kind, done = _kind(markup, is_xml), markup.end()
+        name = (markup["name"] or "").lower().rstrip(":").rpartition(":")[2]
         yield kind, markup[0], name
-        if kind is Kind.START and name in _CODE + _WITHOUT_TAGS and not markup[0].endswith("/>"):
-            if is_xml and name in _WITHOUT_TAGS:
-                continue
+        holds_no_tags = name in _CODE or (name in _WITHOUT_TAGS and not is_xml)
+        if kind is Kind.START and holds_no_tags and not markup[0].endswith("/>"):
             closing = re.compile(rf"(?i)</{re.escape(markup['name'])}[\s/>]").search(text, done)
-            inside, done = (
-                (text[done : closing.start()], closing.start()) if closing else (text[done:], len(text))
-            )
+            end = closing.start() if closing else len(text)
+            inside, done = text[done:end], end
             yield from [(Kind.OTHER, inside, "")] if name in _CODE else _texts(inside, is_xml)
     yield from _texts(text[done:], is_xml)
 

@@ -1,9 +1,9 @@
 """What a program's message has besides words: tags, Markdown and the variables that hold numbers."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
-from dragoman.text.inline import parse_inline
+from dragoman.text.inline import converted, parse_inline
 from dragoman.text.markup import Content, Pair, Tag, joined
 
 _COUNTER = "(?:n|num|count|total|[a-z]+(?:Count|_count))"
@@ -29,18 +29,13 @@ def as_count(variable: re.Match[str]) -> Tag:
 
 def with_tags(content: Content, pattern: re.Pattern[str], tag: Callable[[re.Match[str]], Tag]) -> Content:
     """Makes a tag of each match in the text that is to be translated."""
-
-    def parts(part: str | Tag) -> Iterator[str | Tag]:
-        if isinstance(part, Tag):
-            yield part if part.kept else part._replace(content=with_tags(part.content, pattern, tag))
-            return
-        done = 0
-        for found in pattern.finditer(part):
-            yield from (part[done : found.start()], tag(found))
-            done = found.end()
-        yield part[done:]
-
-    return joined(piece for part in content for piece in parts(part))
+    parts: list[str | Tag] = []
+    for part in content:
+        if isinstance(part, str):
+            parts += converted(part, pattern, tag)
+        else:
+            parts.append(part if part.kept else part._replace(content=with_tags(part.content, pattern, tag)))
+    return joined(parts)
 
 
 def _with_markdown(content: Content) -> Content:

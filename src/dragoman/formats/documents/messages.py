@@ -12,9 +12,10 @@ from dragoman.formats.documents.icu_sentences import Sentences
 from dragoman.formats.documents.json_strings import Member, json_string, read_json
 from dragoman.formats.documents.message_tags import parse_message, with_tags
 from dragoman.formats.documents.message_values import is_message, is_metadata, message_key
+from dragoman.formats.documents.opening import suffix_of
 from dragoman.formats.documents.plural_forms import CATEGORIES, plural_models
 from dragoman.formats.documents.splicing import Edit, as_utf_8, spliced
-from dragoman.formats.files import decode, plain_name
+from dragoman.formats.files import decode
 from dragoman.text.inline import write_inline
 from dragoman.text.languages import as_tag
 from dragoman.text.markup import Content, Tag, has_words
@@ -52,7 +53,7 @@ class Messages(Document):
         self._text, self._encoding = decode(data, path)
         tree, self._members = read_json(self._text, path)
         self._locale = next((member for member in self._members if member.keys == _LOCALE), None)
-        self._is_arb = bool(self._locale) or plain_name(path).lower().endswith(".arb")
+        self._is_arb = bool(self._locale) or suffix_of(path) == ".arb"
         self._ascii_only = self._text.isascii() and bool(re.search(r"\\u(?!00[0-7])", self._text))
         self.source = as_tag(self._locale.text) if self._locale else None
         self.machine_made = any(member.keys == (_MARK,) for member in self._members)

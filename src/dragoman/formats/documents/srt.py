@@ -11,7 +11,7 @@ from dragoman.formats.documents.base import Document, Job, Passage, Translated
 from dragoman.formats.documents.splicing import Edit, as_utf_8, spliced
 from dragoman.formats.documents.wrapping import unwrapped, wrapped
 from dragoman.formats.files import decode
-from dragoman.text.inline import write_inline
+from dragoman.text.inline import converted, write_inline
 from dragoman.text.markup import Closing, Content, Opening, Pair, Tag, has_words, joined, paired, text_of
 from dragoman.text.sentences import sentences
 
@@ -133,12 +133,7 @@ def _speech(lines: list[_Line]) -> _Speech:
 
 
 def _styled(text: str) -> list[str | Tag]:
-    parts: list[str | Tag | Opening | Closing] = []
-    done = 0
-    for style in _STYLE.finditer(text):
-        parts += [text[done : style.start()], _style(style)]
-        done = style.end()
-    return paired([*parts, text[done:]])
+    return paired(converted(text, _STYLE, _style))
 
 
 def _style(style: re.Match[str]) -> Tag | Opening | Closing:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from dragoman.corpus.columns import Column
 from dragoman.errors import DragomanError
 from dragoman.formats.inputs import read_one_language
+from dragoman.formats.naming import merged_variants
 from dragoman.formats.units import Made, Original, Unit
 from dragoman.kernels.ragged import Array, Ragged
 from dragoman.memory.store import Memory
@@ -22,7 +23,7 @@ from dragoman.model.sources import (
     open_source,
 )
 from dragoman.progress import Progress
-from dragoman.text.languages import family, variants
+from dragoman.text.languages import items, variants
 
 Pairs = str | Sequence[str]
 _NO_TEXT = Ragged.from_strings([])
@@ -71,7 +72,7 @@ def read_corpus(
     threads: int | None = None,
 ) -> Corpus:
     """What `train` takes, or text in one language. `pairs` names the languages of files that do not."""
-    asked = [pair.strip() for pair in pairs.split(",") if pair.strip()] if isinstance(pairs, str) else pairs
+    asked = list(filter(None, items(pairs)))
     kept: dict[int, Original] = {}
     with progress.stage("Reading"):
         lines = None if isinstance(inputs, Mapping) else read_one_language(as_paths(inputs), progress)
@@ -81,10 +82,8 @@ def read_corpus(
         raise DragomanError(f"{name} has no text; check that the files are the right ones")
     # Variants stay apart only where a pair asks for that, as in en-GB:en-US.
     apart = languages_of(choose_pairs(memory, asked)) if asked and len(memory.columns) > 1 else []
-    languages = []
-    for bare in dict.fromkeys(map(family, memory.columns)):
-        found = variants(bare, memory.columns)
-        languages += variants(bare, apart) or [found[0] if len(found) == 1 else bare]
+    merged = merged_variants(memory.columns)
+    languages = [tag for family, name in merged.items() for tag in variants(family, apart) or [name]]
     return Corpus(memory, columns_of(memory, languages), files_of(inputs), kept, only_pair(asked))
 
 

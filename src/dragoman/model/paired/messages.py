@@ -17,9 +17,10 @@ def message_units(groups: list[tuple[str, Versions]], progress: Progress) -> Ite
         for key, own in by_key.pop(hub).items():
             found = {language: theirs[key] for language, theirs in by_key.items() if key in theirs}
             for at, (text, place) in enumerate(own):
-                texts = {tag: theirs[at][0] for tag, theirs in found.items() if len(theirs) == len(own)}
                 if at == len(own) - 1:
                     texts = {tag: theirs[-1][0] for tag, theirs in found.items()}
+                else:
+                    texts = {tag: theirs[at][0] for tag, theirs in found.items() if len(theirs) == len(own)}
                 if texts:
                     count += 1
                     yield Unit({hub: text} | texts, group.texts[hub].name, line_of(place, count), context=key)

@@ -65,6 +65,7 @@ def _by_name(
             for text, language in free.items()
             if uses[language] == 1 or (named[language] == 1 and _is_named(text, language))
         }
+        # JSON files that name no language are settings, which only happen to share a name.
         settings = all(text.is_keyed and not _is_named(text, language) for language, text in chosen.items())
         if len(set(map(family, chosen))) > 1 and not settings:
             for text in chosen.values():
@@ -79,24 +80,26 @@ def _is_named(text: Text, language: str) -> bool:
 def _by_content(readings: dict[Text, list[Label]]) -> Iterator[Versions]:
     """Those that share far more names and numbers with each other than with the rest."""
     languages = {text: own[0].language for text, own in readings.items() if own and not text.is_keyed}
-    scores = _likeness(languages)
+    best, every_language = _best_partners(languages), dict.fromkeys(languages.values())
+    for text, own in languages.items():
+        partners = (best[text, language] for language in every_language if (text, language) in best)
+        mutual = [other for other in partners if other in readings and best.get((other, own)) is text]
+        if mutual and text in readings:
+            for member in (text, *mutual):
+                del readings[member]
+            yield Versions({languages[member]: member for member in (text, *mutual)}, guessed=True)
+
+
+def _best_partners(languages: dict[Text, str]) -> dict[tuple[Text, str], Text]:
+    """By text and other language, where one has a clear lead. Two texts alone have only each other."""
+    if len(languages) == len(set(map(family, languages.values()))) == 2:
+        return {(text, languages[other]): other for text, other in permutations(languages)}
     best = {}
-    for (text, language), partners in scores.items():
+    for (text, language), partners in _likeness(languages).items():
         (first, most), *others = nlargest(2, partners.items(), key=lambda item: item[1])
         if most >= _LEAST_LIKENESS and all(most >= _LEAD * score for _, score in others):
             best[text, language] = first
-    if len(languages) == len(set(map(family, languages.values()))) == 2:
-        best = {(text, languages[other]): other for text, other in permutations(languages)}
-    for text, own in languages.items():
-        mutual = {
-            language: other
-            for language in dict.fromkeys(languages.values())
-            if (other := best.get((text, language))) in readings and other and best.get((other, own)) is text
-        }
-        if mutual and text in readings:
-            for member in (group := {own: text} | mutual).values():
-                del readings[member]
-            yield Versions(group, guessed=True)
+    return best
 
 
 def _likeness(languages: dict[Text, str]) -> dict[tuple[Text, str], dict[Text, float]]:
