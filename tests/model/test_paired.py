@@ -76,6 +76,13 @@ def test_three_languages_make_one_unit_and_documents_may_be_named(tmp_path):
         units(paths[0])
 
 
+def test_files_that_are_named_alike_but_share_little_are_left_out(tmp_path, notes):
+    write(tmp_path, "a.en.html", "en"), write(tmp_path, "a.de.html", "de")
+    write(tmp_path, "b.en.html", "en", ROWS[40:80]), write(tmp_path, "b.de.html", "de", ROWS[80:120])
+    assert {unit.origin for unit in units(tmp_path, notes)} == {"a.en.html"}
+    assert notes.having("left out 1 pair(s) that do not read as translations: b.en.html and b.de.html")
+
+
 def test_one_language_under_two_names_is_no_pair(tmp_path, notes):
     write(tmp_path, "a_en.html", "en"), write(tmp_path, "a_de.html", "en")
     assert not units(tmp_path, notes)

@@ -17,7 +17,7 @@ from dragoman.progress import Progress
 from dragoman.text.languages import family
 
 # Of the shorter document's sentences, the share that must be in sure beads if the two are translations.
-_LEAST_SHARE, _LEAST_SHARE_IF_GUESSED = 0.2, 0.5
+_LEAST_SHARE, _LEAST_SHARE_IF_GUESSED = 1 / 3, 0.5
 
 
 def paired_units(
