@@ -114,11 +114,10 @@ def _is_language_header(
     found: dict[int, str], headings: list[str], named: tuple[str, str] | None, pair: tuple[str, str] | None
 ) -> bool:
     """Short words are often codes too: "yes, oui" names two rare languages."""
-    if len(set(found.values())) < 2:
+    tags = set(found.values())
+    if len(tags) < 2:
         return False
-    if set(map(family, found.values())) & set(map(family, named or ())) or set(found.values()) == set(
-        pair or ()
-    ):
+    if tags == set(pair or ()) or set(map(family, tags)) & set(map(family, named or ())):
         return True
     common = [at for at, tag in found.items() if len(tag) == 2 or len(headings[at]) > 3]
     if named:

@@ -61,15 +61,9 @@ class Sentences:
     def _factored(
         self, tree: _Choice | int, contents: Sequence[Content], adapt: Callable[[Selector], Selector]
     ) -> Parts:
-        """Word by word, with what all branches share outside their selector. An element stays whole."""
+        """Word by word, with what all branches share outside their selector."""
         if isinstance(tree, int):
-            return [
-                word
-                for part in contents[tree]
-                for word in (
-                    re.findall(r"\s+|\S+", part) if isinstance(part, str) else [write_inline([part])]
-                )
-            ]
+            return [word for part in contents[tree] for word in _words(part)]
         branches = [
             branch._replace(parts=self._factored(outcome, contents, adapt))
             for branch, outcome in zip(tree.selector.branches, tree.outcomes, strict=True)
@@ -99,15 +93,17 @@ class Sentences:
         return Tag(marker[0], [f"{{{argument.name}}}"], kept=True, counts=bool(counts))
 
 
+def _words(part: str | Tag) -> list[str]:
+    """With the spaces between them. An element stays whole."""
+    return re.findall(r"\s+|\S+", part) if isinstance(part, str) else [write_inline([part])]
+
+
 def _adapted(parts: Parts, adapt: Callable[[Selector], Selector]) -> Parts:
-    return [
-        part
-        if isinstance(part, str)
-        else adapt(
-            part._replace(branches=[b._replace(parts=_adapted(b.parts, adapt)) for b in part.branches])
-        )
-        for part in parts
-    ]
+    def inside_out(selector: Selector) -> Selector:
+        branches = [branch._replace(parts=_adapted(branch.parts, adapt)) for branch in selector.branches]
+        return adapt(selector._replace(branches=branches))
+
+    return [part if isinstance(part, str) else inside_out(part) for part in parts]
 
 
 def _merged(parts: Parts) -> Parts:
