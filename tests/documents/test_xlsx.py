@@ -7,7 +7,7 @@ from reference.documents import same, shouted
 from reference.office import backwards, found, opened, parts_of, sketches, translated, with_part, zipped
 
 from dragoman.errors import DragomanError
-from dragoman.formats.documents.xlsx import sheet_rows
+from dragoman.formats.documents.office.sheet_rows import sheet_rows
 from dragoman.text.markup import text_of
 
 SHEET, TABLE = "xl/worksheets/sheet1.xml", "xl/tables/table1.xml"

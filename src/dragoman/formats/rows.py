@@ -36,7 +36,7 @@ def read_sheets(path: Path) -> dict[str, Iterator[Row]]:
     """The rows that hold anything, by the name of their sheet. A text file is one sheet."""
     if not is_workbook(path):
         return {"": text_rows(read_text(path), path)}
-    from dragoman.formats.documents.xlsx import sheet_rows
+    from dragoman.formats.documents.office.sheet_rows import sheet_rows
 
     return {name: _filled(rows) for name, rows in sheet_rows(read_bytes(path), path)}
 

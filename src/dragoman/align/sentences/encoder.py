@@ -11,16 +11,15 @@ from typing import Any
 
 import numpy as np
 
+from dragoman.align.sentences.bert import EXAMPLE, FIRST_POSITIONS, convert, read_weights
 from dragoman.errors import DragomanError
 from dragoman.formats.files import AnyPath, read_text
 from dragoman.kernels.ragged import Array, Ragged
 from dragoman.kernels.workers import Workers, chunks
 
 _LIBRARIES = ("ctranslate2", "huggingface_hub", "safetensors", "tokenizers")
-_FIRST_POSITIONS = {"bert": 0, "roberta": 2, "xlm-roberta": 2, "camembert": 2}
 _WEIGHTS = "model.safetensors"
 _MOST_TOKENS, _BATCH_TOKENS = 256, 1024
-_EXAMPLE = "sentence-transformers/LaBSE"
 
 
 class Encoder:
@@ -32,13 +31,13 @@ class Encoder:
         self._folder = Path(name) if Path(name).is_dir() else _download(os.fspath(name))
         for file in ("config.json", "tokenizer.json", _WEIGHTS):
             if not (self._folder / file).is_file():
-                raise DragomanError(f"the model has no {file}; give one such as {_EXAMPLE}", name)
+                raise DragomanError(f"the model has no {file}; give one such as {EXAMPLE}", name)
         self._config = _read_json(self._folder / "config.json")
-        if (kind := self._config.get("model_type")) not in _FIRST_POSITIONS:
+        if (kind := self._config.get("model_type")) not in FIRST_POSITIONS:
             raise DragomanError(
-                f"a {kind} model cannot be run; give one of the BERT family, such as {_EXAMPLE}", name
+                f"a {kind} model cannot be run; give one of the BERT family, such as {EXAMPLE}", name
             )
-        self._first_position = _FIRST_POSITIONS[kind]
+        self._first_position = FIRST_POSITIONS[kind]
         self._by_first_token, self._projections = False, []
         listing = self._folder / "modules.json"
         for module in _read_json(listing) if listing.is_file() else []:
@@ -57,16 +56,15 @@ class Encoder:
         order = np.argsort(tokens.lengths, kind="stable")
         tokens = tokens.with_values(numbers).take(order)
         with TemporaryDirectory() as folder:
-            self._convert(used, folder)
+            convert(self._config, read_weights(self._folder / _WEIGHTS), used, folder)
             network = ctranslate2.Encoder(folder, inter_threads=workers.threads, intra_threads=1)
 
         def encode(batch: slice) -> Array:
             part = tokens.cut(batch)
             return self._pooled(np.array(network.forward_batch(part.lists()).last_hidden_state), part.lengths)
 
-        return np.concatenate(list(workers.map(encode, chunks(tokens.lengths, _BATCH_TOKENS))))[
-            np.argsort(order)
-        ]
+        vectors = np.concatenate(list(workers.map(encode, chunks(tokens.lengths, _BATCH_TOKENS))))
+        return vectors[np.argsort(order)]
 
     def _tokens(self, texts: Sequence[str]) -> Ragged:
         from tokenizers import Tokenizer
@@ -91,77 +89,9 @@ class Encoder:
             vectors = project(vectors)
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
-    def _convert(self, used: Array, folder: str) -> None:
-        """Only the tokens that occur are kept, since their table is most of a multilingual model."""
-        from ctranslate2 import specs
-
-        weight, config = _weights(self._folder / _WEIGHTS), self._config
-        encoder = specs.TransformerEncoderSpec(
-            config["num_hidden_layers"],
-            config["num_attention_heads"],
-            pre_norm=False,
-            activation=specs.Activation.RELU if config["hidden_act"] == "relu" else specs.Activation.GELU,
-            layernorm_embedding=True,
-        )
-        encoder.scale_embeddings = False
-        encoder.embeddings[0].weight = weight("embeddings.word_embeddings.weight", used)
-        positions = weight("embeddings.position_embeddings.weight")[self._first_position :]
-        encoder.position_encodings.encodings = (
-            positions + weight("embeddings.token_type_embeddings.weight")[0]
-        )
-        _set_norm(encoder.layernorm_embedding, weight, "embeddings.LayerNorm")
-        for number, layer in enumerate(encoder.layer):
-            _set_layer(layer, weight, f"encoder.layer.{number}")
-        model = specs.TransformerEncoderModelSpec(encoder)
-        model.config.layer_norm_epsilon = config["layer_norm_eps"]
-        model.register_vocabulary([*map(str, range(1, len(used))), model.config.unk_token])
-        model.validate()
-        model.optimize(quantization="int8")
-        model.save(folder)
-
-
-def _set_layer(layer: Any, weight: Callable[..., Array], name: str) -> None:
-    attention, feed = layer.self_attention, layer.ffn
-    for linear, parts in (
-        (attention.linear[0], [f"attention.self.{part}" for part in ("query", "key", "value")]),
-        (attention.linear[1], ["attention.output.dense"]),
-        (feed.linear_0, ["intermediate.dense"]),
-        (feed.linear_1, ["output.dense"]),
-    ):
-        linear.weight = np.concatenate([weight(f"{name}.{part}.weight") for part in parts])
-        linear.bias = np.concatenate([weight(f"{name}.{part}.bias") for part in parts])
-    _set_norm(attention.layer_norm, weight, f"{name}.attention.output.LayerNorm")
-    _set_norm(feed.layer_norm, weight, f"{name}.output.LayerNorm")
-
-
-def _set_norm(norm: Any, weight: Callable[..., Array], name: str) -> None:
-    norm.gamma, norm.beta = weight(f"{name}.weight"), weight(f"{name}.bias")
-
-
-def _weights(path: Path) -> Callable[..., Array]:
-    """Reads a tensor, or some rows of it, by the end of its name."""
-    from safetensors import SafetensorError, safe_open
-
-    try:
-        file: Any = safe_open(path, "numpy")
-    except (SafetensorError, OSError) as error:
-        raise DragomanError(f"cannot read the weights ({error}); copy them again", path) from None
-    names = file.keys()
-
-    def weight(ending: str, rows: Array | None = None) -> Array:
-        name = next((name for name in names if name.endswith(ending)), None)
-        if name is None or (tensor := file.get_slice(name)).get_dtype() not in ("F16", "F32"):
-            raise DragomanError(
-                f"it has no {ending} of 16 or 32-bit floats; give a model such as {_EXAMPLE}", path
-            )
-        parts = [tensor[:]] if rows is None else [tensor[row : row + 1] for row in rows.tolist()]
-        return np.concatenate(parts, dtype=np.float32)
-
-    return weight
-
 
 def _projection(home: Path) -> Callable[[Array], Array]:
-    config, weight = _read_json(home / "config.json"), _weights(home / _WEIGHTS)
+    config, weight = _read_json(home / "config.json"), read_weights(home / _WEIGHTS)
     matrix, bias = weight("linear.weight"), weight("linear.bias") if config.get("bias", True) else 0
     activation = np.tanh if config["activation_function"].endswith("Tanh") else np.asarray
     return lambda vectors: activation(vectors @ matrix.T + bias)
@@ -177,7 +107,7 @@ def _read_json(path: Path) -> Any:
 def _download(name: str) -> Path:
     """A model that is in the cache needs no network."""
     if not re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", name) or Path(name).parent.is_dir():
-        raise DragomanError(f"there is no such folder; give one, or a model's name such as {_EXAMPLE}", name)
+        raise DragomanError(f"there is no such folder; give one, or a model's name such as {EXAMPLE}", name)
     from huggingface_hub import snapshot_download, try_to_load_from_cache
 
     if isinstance(cached := try_to_load_from_cache(name, _WEIGHTS), str):

@@ -73,9 +73,8 @@ def _kind(stem: str) -> Kind:
 def _known(source: Vocabulary, target: Vocabulary, known: Sequence[Translation]) -> Hints:
     ours = _in_vocabulary([entry.source for entry in known], source)
     theirs = _in_vocabulary([entry.target for entry in known], target)
-    shares = np.array([entry.probability for entry in known]) / np.maximum(ours.lengths, theirs.lengths).clip(
-        1
-    )
+    sizes = np.maximum(ours.lengths, theirs.lengths).clip(1)
+    shares = np.array([entry.probability for entry in known]) / sizes
     sources, targets = _pairs_within(ours, theirs)
     weights = np.repeat(shares, ours.lengths * theirs.lengths)
     order = np.argsort(-weights, kind="stable")

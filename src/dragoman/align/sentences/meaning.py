@@ -72,6 +72,5 @@ def _spill(side: Array, other: Array, cosines: Array) -> Array:
     """How well a sentence beside this side explains what the side itself leaves of the other."""
     own, before, after = side
     rest = other - cosines[:, None] * own
-    return np.maximum(np.vecdot(before, rest), np.vecdot(after, rest)) / np.sqrt(
-        (1 - cosines**2).clip(_NEAREST)
-    )
+    sines = np.sqrt((1 - cosines**2).clip(_NEAREST))
+    return np.maximum(np.vecdot(before, rest), np.vecdot(after, rest)) / sines

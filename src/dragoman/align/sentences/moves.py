@@ -31,7 +31,7 @@ def with_moves(latest: Round) -> list[Bead]:
         beads = sorted(proposed[member] for member in members)
         if not _crosses(beads, broken, before):
             continue  # a path could have had these, and did better
-        paired = [path[number] for number in broken if path[number].source and path[number].target]
+        paired = [path[number] for number in broken if path[number].is_pair]
         gain = scores[members].sum() - crossings.scores[broken].sum() - cost[members].sum()
         chance = float(chance_of(gain + _stranding(paired, beads, latest.judge.habits)))
         if chance > 0.5:

@@ -1,15 +1,12 @@
 """Excel workbooks."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 from lxml.etree import _Element as Element
 
-from dragoman.errors import DragomanError
 from dragoman.formats.documents.office.document import OfficeDocument
 from dragoman.formats.documents.office.drawings import figure_texts, shape_texts
 from dragoman.formats.documents.office.formulas import Needed
-from dragoman.formats.documents.office.package import Package
 from dragoman.formats.documents.office.sheet_tables import Tables
 from dragoman.formats.documents.office.sheet_texts import (
     note_texts,
@@ -18,14 +15,10 @@ from dragoman.formats.documents.office.sheet_texts import (
     thread_texts,
 )
 from dragoman.formats.documents.office.texts import Text, is_wording
-from dragoman.formats.documents.office.workbook import Sheet, Workbook, column_letters, string_text, value_of
-from dragoman.formats.files import AnyPath
+from dragoman.formats.documents.office.workbook import Sheet, Workbook, column_letters, string_text
 from dragoman.formats.xml import local_name
 
-MOST_CELLS = 50_000_000  # with the blanks between them
 _BEFORE_CALCULATION = ("sheets", "functionGroups", "externalReferences", "definedNames")
-
-Rows = list[tuple[int, list[str]]]
 
 
 class Xlsx(OfficeDocument):
@@ -87,26 +80,3 @@ def _ask_for_calculation(workbook: Element) -> None:
         settings = workbook.makeelement(workbook.tag.removesuffix("workbook") + "calcPr")
         [child for child in workbook if local_name(child) in _BEFORE_CALCULATION][-1].addnext(settings)
     settings.set("fullCalcOnLoad", "1")
-
-
-def sheet_rows(data: bytes, path: AnyPath) -> list[tuple[str, Rows]]:
-    """The name of each visible sheet, and its rows that hold something: their numbers and cells.
-
-    The rows of a sheet are equally long and start at column A. A formula gives its last result.
-    """
-    workbook = Workbook(Package(data, Path(path), "xlsx"))
-    sheets, size = [], 0
-    for sheet in (sheet for sheet in workbook.sheets if sheet.visible):
-        rows: dict[int, dict[int, str]] = {}
-        for cell in workbook.cells(sheet):
-            if value := value_of(cell):
-                rows.setdefault(cell.row, {})[cell.column] = value
-        columns = range(1, max(map(max, rows.values()), default=0) + 1)
-        if (size := size + len(rows) * len(columns)) > MOST_CELLS:
-            raise DragomanError(
-                f"its sheets span more than {MOST_CELLS:,} cells, which is the limit; split it", path
-            )
-        sheets.append(
-            (sheet.name, [(number, [row.get(c, "") for c in columns]) for number, row in rows.items()])
-        )
-    return sheets
