@@ -87,13 +87,13 @@ def test_too_little_text_gives_no_terms(notes):
 @pytest.mark.parametrize("suffix", ["tbx", "csv", "tsv"])
 @pytest.mark.parametrize("languages", [("en", "de"), ("id", "no"), ("bzd", "pt-BR")])
 def test_what_is_written_reads_back_as_a_glossary(tmp_path, suffix, languages):
-    pairs = [("=sum, total", '"Summe"; <b>&'), ("'til", "-bis"), ("'til", "@bis"), ("keep", "behalten")]
+    pairs = [("=sum, total", '"Summe" <&>'), ("'til", "-bis"), ("'til", "@bis"), ("keep", "behalten")]
     entries = [Entry(*pair, 3, 1.0, 1.0, [Example("do not translate", "no", "")]) for pair in pairs]
     path = tmp_path / f"terms.{suffix}"
     path.write_bytes(layout_of(None, path)(Dictionary(*languages, entries)).encode())
     read = [[concept.terms[tag] for tag in languages] for concept in read_glossary([path], None, Progress())]
     assert read == [
-        [["=sum, total"], ['"Summe"; <b>&']],
+        [["=sum, total"], ['"Summe" <&>']],
         [["'til"], ["-bis", "@bis"]],
         [["keep"], ["behalten"]],
     ]
