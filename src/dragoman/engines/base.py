@@ -33,6 +33,11 @@ class Phrase(NamedTuple):
     features: dict[str, float]
 
 
+class Word(NamedTuple):
+    span: Span
+    confidence: float  # the chance that a post-editor keeps it
+
+
 class Translation(NamedTuple):
     text: str
     score: float
@@ -47,6 +52,13 @@ class Translation(NamedTuple):
     flags: Sequence[Flag] = ()  # what the checks found
     terms: Sequence[Term] = ()  # that the glossary has in the source
     match: Match | None = None  # of the memory: the one that it is, or the closest that it drew on
+    confidence: float | None = None  # the expected share of its words that need no edit
+    words: Sequence[Word] = ()
+
+    @property
+    def doubtful(self) -> list[Span]:
+        """The words that are at least twice as likely to be changed as kept."""
+        return [word.span for word in self.words if word.confidence <= 1 / 3]
 
 
 class Engine(Protocol):

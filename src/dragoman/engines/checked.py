@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import chain, islice
 
 import numpy as np
 
 from dragoman.engines.base import Engine, Request, Translation
-from dragoman.engines.word_list import WordList
+from dragoman.engines.word_list import Renderings, WordList
 from dragoman.kernels.hashing import pair_keys
 from dragoman.kernels.ragged import Array, group
 from dragoman.memory.matches import AMBIGUOUS
@@ -57,7 +58,7 @@ class CheckedEngine:
         for row in rows:
             flags[row] += text_flags(requests[row].segment.text, texts[row], requests[row].terms)
         if self._word_list and rows:
-            comparison = _Comparison(
+            comparison = Comparison(
                 self._word_list, [requests[row] for row in rows], [texts[row] for row in rows]
             )
             for number, flag in chain(
@@ -67,21 +68,41 @@ class CheckedEngine:
         return flags
 
 
-class _Comparison:
+class Comparison:
     """Sources and their translations, as the words that the model knows."""
 
     def __init__(self, word_list: WordList, requests: Sequence[Request], texts: Sequence[str]) -> None:
         source, target = word_list.source, word_list.target
         self._word_list, self._requests = word_list, requests
-        self._read = source.tokens(request.segment for request in requests)
-        self._written = target.tokens(map(target.tokeniser.segment, texts))
-        self._sources, self._targets = source.encode(self._read), target.encode(self._written)
+        self.read = source.tokens(request.segment for request in requests)
+        self.segments = list(map(target.tokeniser.segment, texts))
+        self.written = target.tokens(self.segments)
+        self.sources, self.targets = source.encode(self.read), target.encode(self.written)
+
+    @cached_property
+    def renderings(self) -> tuple[Renderings, Array]:
+        """Those of the source's words, and for each a key of its segment and its word."""
+        found = self._word_list.look_up(self.sources.values)
+        return found, pair_keys(self.sources.row_numbers()[found.owners], found.words)
+
+    @cached_property
+    def target_keys(self) -> Array:
+        return pair_keys(self.targets.row_numbers(), self.targets.values)
+
+    def accounted(self) -> tuple[Array, Array]:
+        """By source position: whether one of its translations is there, and the chance of having any."""
+        (owners, _, chances, inverse), keys = self.renderings
+        there, size = (
+            np.isin(keys, self.target_keys) & (chances + inverse >= _PLAUSIBLE),
+            len(self.sources.values),
+        )
+        return np.bincount(owners, there, size) > 0, np.bincount(owners, chances, size)
 
     def untranslated(self) -> Iterator[tuple[int, Flag]]:
         """Words of the source that the target's corpus lacks, other than names and terms."""
-        written, rows = self._written, self._targets.row_numbers()
-        strange = np.flatnonzero((self._targets.values == UNKNOWN) & (written.kinds < Kind.MARK))
-        for number, positions in enumerate(group(rows[strange], self._targets.rows).lists()):
+        written, rows = self.written, self.targets.row_numbers()
+        strange = np.flatnonzero((self.targets.values == UNKNOWN) & (written.kinds < Kind.MARK))
+        for number, positions in enumerate(group(rows[strange], self.targets.rows).lists()):
             if positions:
                 words = dict.fromkeys(
                     written.texts[piece] for piece in written.piece_ids.values[strange[positions]]
@@ -91,21 +112,21 @@ class _Comparison:
 
     def omissions(self) -> Iterator[tuple[int, Flag]]:
         """Runs of words that nearly always have a translation, and here have none of theirs."""
-        words, rows = self._sources.values, self._sources.row_numbers()
-        found, expected = self._accounted(words, rows)
-        judged = np.flatnonzero((expected >= _RELIABLE) & (self._read.kinds < Kind.MARK))
+        rows = self.sources.row_numbers()
+        found, expected = self.accounted()
+        judged = np.flatnonzero((expected >= _RELIABLE) & (self.read.kinds < Kind.MARK))
         runs = np.cumsum(found[judged] | (np.diff(rows[judged], prepend=0) != 0))[~found[judged]]
         lost = judged[~found[judged]]
         for run in np.flatnonzero(np.bincount(runs, expected[lost]) >= _OMITTED).tolist():
             own = lost[runs == run]
             number = int(rows[own[0]])
-            request, (first, last) = self._requests[number], own[[0, -1]] - self._sources.offsets[number]
+            request, (first, last) = self._requests[number], own[[0, -1]] - self.sources.offsets[number]
             span = _span(request.segment, first, last)
             if not any(term.span.start < span.end and span.start < term.span.end for term in request.terms):
                 yield number, Flag(OMISSION, span.of(request.segment.text))
 
     def lengths(self, expansion: float) -> Iterator[tuple[int, Flag]]:
-        sizes = zip(self._targets.lengths.tolist(), (expansion * self._sources.lengths).tolist(), strict=True)
+        sizes = zip(self.targets.lengths.tolist(), (expansion * self.sources.lengths).tolist(), strict=True)
         return ((number, flag) for number, own in enumerate(sizes) for flag in length_flags(*own))
 
     def _copied(self, request: Request, words: list[str]) -> list[str]:
@@ -122,13 +143,6 @@ class _Comparison:
                 or (word.istitle() and (word in text if nouns else text.startswith(word)))
             )
         ]
-
-    def _accounted(self, words: Array, rows: Array) -> tuple[Array, Array]:
-        """By position: whether one of its translations is there, and the chance of having any."""
-        owners, others, chances, inverse = self._word_list.look_up(words)
-        present = pair_keys(self._targets.row_numbers(), self._targets.values)
-        there = np.isin(pair_keys(rows[owners], others), present) & (chances + inverse >= _PLAUSIBLE)
-        return np.bincount(owners, there, len(words)) > 0, np.bincount(owners, chances, len(words))
 
 
 def _heeded(translation: Translation, flags: list[Flag]) -> list[Flag]:

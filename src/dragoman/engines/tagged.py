@@ -90,6 +90,7 @@ def _widened(
 ) -> Translation:
     return translation._replace(
         links=[Link(source(link.source), target(link.target)) for link in translation.links],
+        words=[word._replace(span=target(word.span)) for word in translation.words],
         phrases=[
             own._replace(source=source(own.source), target=target(own.target)) for own in translation.phrases
         ],

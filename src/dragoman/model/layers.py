@@ -1,10 +1,13 @@
-"""What is done above every route, and so is written once: tags, terms and checks."""
+"""What is done above every route, and so is written once: tags, terms, checks and confidence."""
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
 from dragoman.engines.base import Engine
 from dragoman.engines.checked import CheckedEngine
+from dragoman.engines.confidence.engine import ConfidentEngine
+from dragoman.engines.confidence.evidence import Witness
+from dragoman.engines.confidence.scale import Scale
 from dragoman.engines.tagged import TaggedEngine
 from dragoman.engines.terms.engine import TermEngine
 from dragoman.engines.terms.finder import Finder
@@ -20,6 +23,15 @@ _GLOSSARIES_KEPT = 8
 _MEASURED = 20_000  # segments, by which a pair's lengths are judged
 
 
+def witness_of(library: Library, source: str, target: str) -> Witness | None:
+    """The pair's best way judges all its routes, so that their confidences can be compared."""
+    legs = library.matrix.nearest_legs(source, target, [])
+    if not legs or not library.manifest.memory:
+        return None
+    parts = [library.engine(leg.source, leg.target, bridge=leg.bridge).parts for leg in legs]
+    return Witness(parts, direct=len(legs) == 1 and not legs[0].bridge)
+
+
 class Layers:
     def __init__(
         self, library: Library, sources: Sequence[str], target: str, engine: Engine, route: Route
@@ -32,13 +44,15 @@ class Layers:
         self._legs = library.matrix.nearest_legs(sources[0], target, route.voters)
         self._finder = lru_cache(_GLOSSARIES_KEPT)(self._make_finder)
 
-    def engine(self, glossary: Glossary | None, check: bool) -> Engine:
+    def engine(self, glossary: Glossary | None, check: bool, confidence: bool = False) -> Engine:
         engine, tokenisers = (
             self._engine,
             [self._library.tokeniser(tag) for tag in (self._source, self._target)],
         )
         if check:
             engine = CheckedEngine(engine, self._word_list, self._expansion)
+        if check and confidence:
+            engine = ConfidentEngine(engine, tokenisers[1], self._witness, self._scale)
         if finder := self._finder(glossary):
             engine = TermEngine(engine, finder)
         return engine if tokenisers[0].pretokenised else TaggedEngine(engine, *tokenisers)
@@ -57,6 +71,17 @@ class Layers:
             return None
         engines = (self._library.engine(leg.source, leg.target, bridge=leg.bridge) for leg in self._legs)
         return WordList([engine.parts for engine in engines]) if self._library.manifest.memory else None
+
+    @cached_property
+    def _witness(self) -> Witness | None:
+        return witness_of(self._library, self._source, self._target)
+
+    @cached_property
+    def _scale(self) -> Scale:
+        for source, target, *weights in self._library.manifest.calibrations:
+            if (source, target) == (self._source, self._target):
+                return Scale(*weights)
+        return Scale.default(bool(self._witness and self._witness.direct))
 
     @cached_property
     def _inflector(self) -> Inflector | None:

@@ -73,6 +73,13 @@ class MultiSourceEntry(NamedTuple):
     dev_scores: dict[str, float]  # BLEU by method
 
 
+class CalibrationEntry(NamedTuple):
+    source: str
+    target: str
+    words: dict[str, float]  # as in `Scale`
+    segments: dict[str, float]
+
+
 class OutsideEntry(NamedTuple):
     name: str
     kind: str
@@ -100,6 +107,7 @@ class Manifest(NamedTuple):
     multi_source: Sequence[MultiSourceEntry] = ()
     glossary: str = ""  # a file of `PackedGlossary`, if it was trained with one
     outside: Sequence[OutsideEntry] = ()
+    calibrations: Sequence[CalibrationEntry] = ()
 
     def only(self, pairs: Sequence[PairEntry]) -> "Manifest":
         """With just these engines and their languages, which is all that a task has to open."""

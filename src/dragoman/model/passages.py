@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import compress, pairwise
+from statistics import fmean
 from typing import NamedTuple
 
 from dragoman.engines.base import Translation
+from dragoman.engines.example.abstaining import or_source
 from dragoman.errors import DragomanError
 from dragoman.formats.documents.base import Passage, Rendering
 from dragoman.markup.cells import Sentence
@@ -19,11 +21,12 @@ from dragoman.text.segments import Span, Tokeniser
 from dragoman.text.sentences import sentences
 
 Asked = tuple[str, Context]
+Knows = Callable[[Sequence[Asked]], Iterable[bool]]  # whether the memory has the very text
 
 
 class Engines(NamedTuple):
     translate: Callable[[Sequence[Asked], bool], Iterable[Translation]]  # told whether links are needed
-    knows: Callable[[Sequence[Asked]], Iterable[bool]]  # whether the memory has the very text
+    knows: Knows
 
 
 class _Split(NamedTuple):
@@ -56,11 +59,7 @@ class _Split(NamedTuple):
 def translate_passages(
     passages: Sequence[Passage], source: str, target: Tokeniser, engines: Engines
 ) -> tuple[list[Rendering], list[Result]]:
-    """A paragraph that the memory has is not split."""
-    splits = [_Split.of(passage, source) for passage in passages]
-    long = [number for number, split in enumerate(splits) if split.may_be_whole()]
-    for number in compress(long, engines.knows([(splits[n].whole.texts()[0], Context()) for n in long])):
-        splits[number] = splits[number].whole
+    splits = _split(passages, source, engines.knows)
     asked = list(_in_context(passages, splits))
     linked = dict.fromkeys(
         own for split, listed in zip(splits, asked, strict=True) if split.stripped.marks for own in listed
@@ -76,6 +75,20 @@ def translate_passages(
     return renderings, results
 
 
+def segments_of(passages: Sequence[Passage], source: str, knows: Knows) -> list[Asked]:
+    """What `translate_passages` would ask for, with its repeats."""
+    return [own for listed in _in_context(passages, _split(passages, source, knows)) for own in listed]
+
+
+def _split(passages: Sequence[Passage], source: str, knows: Knows) -> list[_Split]:
+    """A paragraph that the memory has is not split."""
+    splits = [_Split.of(passage, source) for passage in passages]
+    long = [number for number, split in enumerate(splits) if split.may_be_whole()]
+    for number in compress(long, knows([(splits[n].whole.texts()[0], Context()) for n in long])):
+        splits[number] = splits[number].whole
+    return splits
+
+
 def _in_context(passages: Sequence[Passage], splits: Sequence[_Split]) -> Iterator[list[Asked]]:
     before = ""
     for passage, split in zip(passages, splits, strict=True):
@@ -88,6 +101,9 @@ def _rendered(
     passage: Passage, split: _Split, translations: Sequence[Translation], target: Tokeniser
 ) -> tuple[Rendering, list[Result]]:
     stripped, spans = split
+    translations = [
+        or_source(own, text, target) for own, text in zip(translations, split.texts(), strict=True)
+    ]
     content, bereft = place(
         stripped,
         [Sentence(span, own.text, own.links) for span, own in zip(spans, translations, strict=True)],
@@ -104,4 +120,14 @@ def _rendered(
         flags = [Flag(kind, shown(detail)) for kind, detail in (*own.flags, *tag_flags(bare))]
         seen = own._replace(text=shown(own.text), flags=flags)
         results.append(Result.of(passage.place, shown(span.of(stripped.text)), seen))
-    return Rendering(content, [str(flag) for result in results for flag in result.flags]), results
+    notes = [str(flag) for result in results for flag in result.flags]
+    doubtful = [
+        word for own in translations for span in own.doubtful if (word := span.of(own.text)) not in kept
+    ]
+    return Rendering(content, notes, _confidence(translations), doubtful), results
+
+
+def _confidence(sentences: Sequence[Translation]) -> float | None:
+    """Each counts by its words."""
+    known = [(own.confidence, len(own.words) or 1) for own in sentences if own.confidence is not None]
+    return fmean(*zip(*known, strict=True)) if known and len(known) == len(sentences) else None

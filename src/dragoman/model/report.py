@@ -20,12 +20,12 @@ class Result(NamedTuple):
     flags: Sequence[Flag]
     terms: int = 0  # that the glossary has in it
     engine: str = ""
+    confidence: float | None = None
 
     @classmethod
     def of(cls, place: str, source: str, translation: Translation) -> Self:
-        return cls(
-            place, source, translation.text, translation.flags, len(translation.terms), translation.engine
-        )
+        text, flags, terms = translation.text, translation.flags, len(translation.terms)
+        return cls(place, source, text, flags, terms, translation.engine, translation.confidence)
 
 
 class FileReport(NamedTuple):
@@ -74,5 +74,6 @@ class Report(NamedTuple):
             "detail": [flag.detail for _, _, flag in rows],
             "segment": [own.source for _, own, _ in rows],
             "machine translation": [own.translation for _, own, _ in rows],
+            "confidence": ["" if own.confidence is None else f"{own.confidence:.0%}" for _, own, _ in rows],
         }
         write_table(path, [], [], columns)

@@ -12,6 +12,7 @@ from dragoman.kernels.ragged import Ragged
 from dragoman.memory.corrections import Store, without_forgotten
 from dragoman.memory.store import Memory
 from dragoman.model import stages
+from dragoman.model.calibration import calibrated
 from dragoman.model.cut import Cut, cut
 from dragoman.model.effort import EFFORTS, Effort
 from dragoman.model.folder import Draft, Stored, digest, read_manifest
@@ -124,6 +125,7 @@ def train(
         bridged = tasks.map(
             "Bridges", train_bridge, [(chosen, manifest, bridge) for bridge in wishes.bridges]
         )
+        manifest = calibrated(tasks, manifest) if chosen.joins else manifest
         draft.publish(tune_what_is_cheap(tasks, manifest._replace(bridges=bridged), earlier, chosen))
         if draft.reused:
             heard.note(f"reused {draft.reused} finished stages from an earlier run")

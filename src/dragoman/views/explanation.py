@@ -17,7 +17,16 @@ def explanation(source: str, translation: Translation) -> str:
         for own in [translation.match]
         if own
     ]
-    return "\n".join([source, *_steps(source, translation), *match, total, ""])
+    return "\n".join([source, *_steps(source, translation), *match, *_confidence(translation), total, ""])
+
+
+def _confidence(translation: Translation) -> Iterator[str]:
+    if translation.confidence is None:
+        return
+    marked, done = "", 0
+    for span in translation.doubtful:
+        marked, done = f"{marked}{translation.text[done : span.start]}⟦{span.of(translation.text)}⟧", span.end
+    yield f"  confidence {translation.confidence:.0%}" + f": {marked}{translation.text[done:]}" * bool(marked)
 
 
 def _steps(source: str, translation: Translation) -> Iterator[str]:

@@ -20,6 +20,8 @@ class Rendering(NamedTuple):
 
     content: Content
     flags: Sequence[str] = ()  # what the checks found, for formats that have notes
+    confidence: float | None = None  # the expected share of its words that need no edit
+    doubtful: Sequence[str] = ()  # the words that are likely to need one
 
 
 class Job(NamedTuple):

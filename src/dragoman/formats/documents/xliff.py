@@ -9,7 +9,7 @@ from dragoman.formats.documents.undeclared import adopt
 from dragoman.formats.documents.xliff_tags import content_of, row_of
 from dragoman.formats.marks import Status, machine_mark
 from dragoman.formats.units import Made
-from dragoman.formats.xliff.segment import TOOL, Segment, remove_note
+from dragoman.formats.xliff.segment import TOOL, Segment, remove_listed
 from dragoman.formats.xliff.structure import UNITS, File, own_language
 from dragoman.formats.xml import line_of, namespace_of, parse_xml, require_root, xml_bytes
 from dragoman.text.languages import family
@@ -84,7 +84,7 @@ class Xliff(Document):
         for segment in touched.values():
             for note in segment.notes():
                 if TOOL in (note.get("from"), note.get("category")):
-                    remove_note(note)
+                    remove_listed(note)
         for segment in self._segments:
             if segment in renderings:
                 _put(segment, renderings[segment])
@@ -126,4 +126,9 @@ def _put(segment: Segment, rendering: Rendering) -> None:
     segment.fill(row)
     assert segment.translation
     flags = [*rendering.flags, *[_CODES_FIXED] * fixed]
+    if rendering.doubtful:
+        flags.append(f"doubtful words: {', '.join(dict.fromkeys(rendering.doubtful))}")
     segment.mark_as_machine(machine_mark(segment.original.words, segment.translation.words), flags)
+    segment.withdraw_proposal()
+    if rendering.confidence is not None:
+        segment.propose(round(100 * rendering.confidence))

@@ -78,6 +78,13 @@ class Segment:
     def mark_as_machine(self, mark: str, flags: Sequence[str]) -> None:
         raise NotImplementedError
 
+    def propose(self, percent: int) -> None:
+        """Repeats the target as a candidate of that quality, which stays true when the target is edited."""
+        raise NotImplementedError
+
+    def withdraw_proposal(self) -> None:
+        raise NotImplementedError
+
     def forget_translation(self) -> None:
         """Takes away its state and its lock, and from its unit all that is in the target language."""
         raise NotImplementedError
@@ -112,10 +119,11 @@ def remove(element: Element) -> None:
     parent.remove(element)
 
 
-def remove_note(note: Element) -> None:
-    """A <notes> may not be empty."""
-    holder = note.getparent()
-    remove(holder if holder is not None and local_name(holder) == "notes" and len(holder) == 1 else note)
+def remove_listed(item: Element) -> None:
+    """A <notes> or <matches> may not be empty."""
+    holder = item.getparent()
+    alone = holder is not None and local_name(holder) in ("notes", "matches") and len(holder) == 1
+    remove(holder if alone and holder is not None else item)
 
 
 def unset(element: Element, *names: str) -> None:

@@ -133,6 +133,25 @@ class _Segment(Segment):
         for flag in flags:
             last = add_after(last, "note", {"from": TOOL, "annotates": "target"}, flag)
 
+    def propose(self, percent: int) -> None:
+        if self._trados is not None:  # which keeps what it knows of a segment in its own elements
+            etree.SubElement(self._trados, f"{_TRADOS}value", key=f"{TOOL}-confidence").text = f"{percent}%"
+            return
+        *_, last = self.unit.iterchildren(self.own + "*")  # extensions come after it
+        about = {"match-quality": f"{percent}%", "origin": TOOL} | ({"mid": self._mid} if self._mid else {})
+        target = etree.SubElement(add_after(last, "alt-trans", about), self.own + "target")
+        assert self.translation
+        self.translation.write(target, range(len(self.translation.parts)))
+
+    def withdraw_proposal(self) -> None:
+        for proposal in self.unit.findall(f"{self.own}alt-trans[@origin='{TOOL}']"):
+            if proposal.get("mid") == self._mid:
+                remove(proposal)
+
+    @property
+    def _mid(self) -> str | None:
+        return self.source.get("mid")
+
     def _add_context(self, target: Element, mark: str) -> Element:
         same_source = mark.rpartition("-")[0]
         self._remove_marks(same_source)

@@ -1,17 +1,19 @@
 """The segments of XLIFF 2."""
 
 from collections.abc import Mapping, Sequence
+from itertools import count
 
 from lxml import etree
 from lxml.etree import _Element as Element
 
 from dragoman.formats.marks import Status
-from dragoman.formats.xliff.segment import TOOL, Segment, add_target, remove, remove_note, unset
+from dragoman.formats.xliff.segment import TOOL, Segment, add_target, remove, remove_listed, unset
 from dragoman.formats.xml import legal, local_name, namespace_of, own_text
 
 # "initial" is the one state that does not claim a finished translation.
 MACHINE_STATE = "initial"
 MARK_PREFIX = f"{TOOL}:"
+_MATCHES = "urn:oasis:names:tc:xliff:matches:2.0"
 _MODULES_WITH_TRANSLATIONS = ("{*}matches", "{*}glossary")
 
 
@@ -66,6 +68,34 @@ class _Segment(Segment):
             about = {"category": TOOL, "appliesTo": "target"}
             etree.SubElement(self._notes_holder(), self.own + "note", about).text = legal(flag)
 
+    def propose(self, percent: int) -> None:
+        assert self.translation
+        if not self._element.get("id"):
+            taken = {element.get("id") for element in self.unit.iterdescendants(self.own + "*")}
+            self._element.set("id", next(name for n in count(1) if (name := f"s{n}") not in taken))
+        about = {
+            "ref": f"#{self._element.get('id')}",
+            "type": "mt",
+            "origin": TOOL,
+            "matchQuality": str(percent),
+        }
+        match = etree.SubElement(self._matches_holder(), f"{{{_MATCHES}}}match", about)
+        # A match cannot refer to its unit's codes, so it has the words alone.
+        etree.SubElement(match, self.own + "source").text = legal(self.original.words)
+        etree.SubElement(match, self.own + "target").text = legal(self.translation.words)
+
+    def withdraw_proposal(self) -> None:
+        for match in self.unit.findall(f"{{*}}matches/{{*}}match[@origin='{TOOL}']"):
+            if match.get("ref") == f"#{self._element.get('id')}":
+                remove_listed(match)
+
+    def _matches_holder(self) -> Element:
+        if (matches := self.unit.find(f"{{{_MATCHES}}}matches")) is None:
+            matches = etree.SubElement(self.unit, f"{{{_MATCHES}}}matches", nsmap={"mtc": _MATCHES})
+            self.unit.insert(0, matches)
+            matches.tail = self.unit.text
+        return matches
+
     def forget_translation(self) -> None:
         stale = [
             *self._element.iterchildren(self.own + "target"),
@@ -75,7 +105,7 @@ class _Segment(Segment):
             remove(element)
         for note in self.notes():
             if note.get("appliesTo") == "target":
-                remove_note(note)
+                remove_listed(note)
         if not self.locked or not self.is_copy:
             unset(self._element, "state", "subState")
         elif self._element.get("state"):

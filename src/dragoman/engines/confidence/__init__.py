@@ -1,0 +1,1 @@
+"""How likely a post-editor is to keep each word and each segment."""
