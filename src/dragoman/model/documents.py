@@ -1,5 +1,6 @@
 """Translates documents and folders of them."""
 
+import codecs
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Any, NamedTuple, Protocol
 from dragoman.engines.base import Translation
 from dragoman.errors import DragomanError
 from dragoman.formats.documents.base import Document, Job, Passage, Rendering
-from dragoman.formats.documents.opening import read_document
+from dragoman.formats.documents.opening import open_document, read_document
 from dragoman.formats.files import write_atomically
 from dragoman.memory.matches import Match
 from dragoman.model.destinations import documents_in, output_of, require_sound
@@ -52,6 +53,15 @@ def translate_files(
     return Report([_within_folder(translator, file, folder / file.relative_to(path)) for file in files])
 
 
+def translate_markup(model: Model, texts: Sequence[str], source: str, target: str) -> list[str]:
+    """Each text is a piece of HTML."""
+    translator = DocumentTranslator(model, source, target, False, {"check": False})
+    pieces = (
+        open_document(codecs.BOM_UTF8 + text.encode(errors="replace"), Path("text.html")) for text in texts
+    )
+    return [translator.translate(piece, embedded=True).data.decode("utf-8-sig") for piece in pieces]
+
+
 class Outcome(NamedTuple):
     data: bytes
     kept: int
@@ -84,7 +94,7 @@ class DocumentTranslator:
             raise DragomanError(f"{cause}; give --retarget to replace them", document.path)
         return source, target
 
-    def translate(self, document: Document) -> Outcome:
+    def translate(self, document: Document, embedded: bool = False) -> Outcome:
         source, target = pair = self.pair(document)
         results: list[Result] = []
         if pair not in self._glossaries:
@@ -106,7 +116,9 @@ class DocumentTranslator:
             normalise(self._target) if self._target and (retarget or not document.target) else document.target
         )
         with self.progress.stage(f"Translating {document.path.name}"):
-            data, kept, notes = document.translated(Job(source, declared or target, translate, retarget))
+            data, kept, notes = document.translated(
+                Job(source, declared or target, translate, retarget, embedded)
+            )
         for note in notes:
             self.progress.note(f"{document.path}: {note}")
         return Outcome(data, kept, results)

@@ -96,6 +96,10 @@ def _fits(lesson: Lesson, entry: Entry) -> bool:
 
 
 def _require_sound(lesson: Lesson) -> None:
+    if (context := "".join([*lesson.context, lesson.origin])).encode(errors="replace").decode() != context:
+        raise DragomanError(
+            "the context of a correction is not valid Unicode, so nothing was learnt; mend it"
+        )
     for side, text in {"source": lesson.source, "translation": lesson.target}.items():
         cause = (
             "is empty"

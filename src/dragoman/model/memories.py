@@ -53,9 +53,6 @@ class Memories:
         return PairMemory(self._library.orthography(source), self._library.orthography(target), holdings)
 
     def recalling(self, engine: Engine, source: str, target: str, trained: bool = True) -> Engine:
-        """An outside engine may bring a language of which the model knows nothing."""
-        if not {source, target} <= self._library.manifest.languages.keys():
-            return engine
         return RecallEngine(engine, partial(self.of, source, target, trained), self.examples(source, target))
 
     def examples(self, source: str, target: str) -> Examples:
@@ -101,7 +98,10 @@ class Memories:
 
     def _holding(self, pair: Pair) -> Trained | None:
         if pair not in self._whole:
-            self._whole[pair] = self._open(pair) if self._library.manifest.memory else None
+            manifest = self._library.manifest  # an outside engine may bring a language that it has no text in
+            self._whole[pair] = (
+                self._open(pair) if manifest.memory and manifest.languages.keys() >= set(pair) else None
+            )
         return self._whole[pair]
 
     def _open(self, pair: Pair) -> Trained | None:

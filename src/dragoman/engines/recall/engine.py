@@ -36,7 +36,11 @@ class RecallEngine:
         matches = memory.search(
             [Query(r.segment, r.context) for r in requests], keys, _LEAST_SIMILAR, _MOST_MATCHES
         )
-        hints = hints_for(memory, self._examples, tokens, keys, matches)
+        hints = (
+            hints_for(memory, self._examples, tokens, keys, matches)
+            if self._examples.well_linked
+            else [None] * len(requests)
+        )
         return [
             request._replace(matches=found, hints=[*request.hints, own] if own else request.hints)
             if request.segment.pieces

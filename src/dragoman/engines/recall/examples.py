@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dragoman.engines.linker import Linker
+from dragoman.engines.no_words import NoWords
 from dragoman.engines.word_list import WordList
 from dragoman.kernels.ragged import Array
 from dragoman.markup.stripping import untagged
@@ -31,6 +32,7 @@ class Examples:
 
     def __init__(self, word_list: WordList) -> None:
         self._word_list, self._linker = word_list, Linker(word_list)
+        self.well_linked = not isinstance(word_list, NoWords)
         self._known: dict[tuple[str, str], Example] = {}
 
     def of(self, pairs: Sequence[tuple[str, str]]) -> list[Example]:

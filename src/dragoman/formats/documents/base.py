@@ -29,6 +29,7 @@ class Job(NamedTuple):
     target: str
     translate: Callable[[Sequence[Passage]], list[Rendering]]  # is called once, with all there is to do
     retarget: bool = False  # whether a bilingual file's translations are in another language, and must go
+    embedded: bool = False  # whether the caller puts the result into a document of its own, and marks that
 
 
 class Translated(NamedTuple):

@@ -47,7 +47,9 @@ class Html(Document):
         }
         for tokens, text in texts.items():
             pieces[tokens.start : tokens.stop] = [text] + [""] * (len(tokens) - 1)
-        return Translated(as_utf_8(self._marked(pieces, job.source), self._encoding))
+        return Translated(
+            as_utf_8("".join(pieces) if job.embedded else self._marked(pieces, job.source), self._encoding)
+        )
 
     def _page(self, source: str | None) -> Page:
         return Page(self._tokens, list(settings(self._tokens, source, self._is_xml, self.path)), self._is_xml)

@@ -24,6 +24,7 @@ _FORMATS = {
     "messages.Messages": ".json .arb",
 }
 _BY_SUFFIX = {suffix: home for home, suffixes in _FORMATS.items() for suffix in suffixes.split()}
+SUFFIXES = list(_BY_SUFFIX)
 _TO_CONVERT = {
     **dict.fromkeys([".doc", ".odt", ".rtf", ".pdf"], "DOCX"),
     **dict.fromkeys([".ppt", ".odp"], "PPTX"),
