@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -186,3 +187,43 @@ def test_samples_keep_their_sources_and_come_back_as_they_went(data, tmp_path):
         units = list(read_units([tmp_path / "a.xlf"], None, Progress()))
         assert len(units) == len(before)
         assert all(len(set(unit.texts.values())) == 1 and unit.made is Made.BY_MACHINE for unit in units)
+
+
+def with_confidence(text, confidence):
+    def translate(passages):
+        return [Rendering(shouted(own.content), [], confidence, ["A", "B", "A"]) for own in passages]
+
+    return opened(text).translated(Job("en", "de", translate)).data.decode()
+
+
+def test_confidence_is_that_of_a_candidate_beside_the_target():
+    text = with_confidence(one(unit('a <g id="1">b</g>', "<note>hint</note><mq:extra/>")), 0.62)
+    candidate = (
+        '<alt-trans match-quality="62%" origin="dragoman"><target>A <g id="1">B</g></target></alt-trans>'
+    )
+    assert f"{candidate}<mq:extra/>" in text
+    assert "doubtful words: A, B</note>" in text
+
+    text = with_confidence(two(segment('a <pc id="s1">b</pc>')), 0.62)
+    matches, notes, part = etree.fromstring(text.encode()).find(".//{*}unit")
+    assert (part.get("id"), notes[0].text) == ("s2", "doubtful words: A, B")
+    assert matches[0].attrib == {"ref": "#s2", "type": "mt", "origin": "dragoman", "matchQuality": "62"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        one(
+            unit(
+                "a b",
+                '<seg-source><mrk mtype="seg" mid="1">a</mrk> <mrk mtype="seg" mid="2">b</mrk></seg-source>',
+            )
+        ),
+        two('<unit id="u"><segment><source>a</source></segment><segment><source>b</source></segment></unit>'),
+    ],
+)
+def test_each_segment_has_one_candidate_however_often_it_is_translated(text, tmp_path):
+    again = with_confidence(with_confidence(text, 0.1), 0.62)
+    assert re.findall(r'uality="(\d+)', again) == ["62", "62"]
+    assert made(tmp_path, again) == [Made.BY_MACHINE] * 2
+    assert not any(name in with_confidence(again, None) for name in ("alt-trans", "matches"))
