@@ -57,3 +57,34 @@ def serve(town_hall, tmp_path_factory):
 @pytest.fixture(scope="module")
 def server(serve):
     return serve()
+
+
+@pytest.fixture(scope="session")
+def browser():
+    playwright = pytest.importorskip("playwright.sync_api")
+    if not (program := shutil.which("chromium")):
+        pytest.skip("needs chromium")
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a server's workbench at a view, as its owner unless another key (or "") is given.
+
+    A script's error, or a breach of the content security policy, fails the test.
+    """
+    faults = []
+    with ExitStack() as stack:
+
+        def open_page(server, view="translate", key=None, **options):
+            page = stack.enter_context(browser.new_context(**options)).new_page()
+            page.on("pageerror", lambda error: faults.append(str(error)))
+            page.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
+            if key := server.key if key is None else key:
+                page.goto(f"{server.url}/#key={key}")
+            page.goto(f"{server.url}/#/{view}")
+            return page
+
+        yield open_page
+    assert not faults
