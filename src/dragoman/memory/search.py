@@ -13,6 +13,7 @@ from dragoman.memory.holdings import Entry, Holding
 from dragoman.memory.keys import Keys, normal
 from dragoman.memory.matches import AMBIGUOUS, EXACT, FUZZY, IN_CONTEXT, REPAIRED, SUSPECT, Context, Match
 from dragoman.memory.repair import repair
+from dragoman.memory.shelf import Shelf
 from dragoman.text.flaws import carries_wrongly
 from dragoman.text.orthography import Orthography
 from dragoman.text.segments import Segment
@@ -53,7 +54,7 @@ class PairMemory(NamedTuple):
         ]
 
     def _ranked(self, query: Query, candidates: list[_Candidate], least: float) -> list[Match]:
-        """A correction, then the same context, then the newest. Where no date tells, the commonest."""
+        """A correction, then the same context, the newest, the closest and the commonest."""
         uses, text = Counter(own.entry[:2] for own in candidates), normal(query.segment.text)
 
         def merit(candidate: _Candidate) -> tuple[object, ...]:
@@ -65,6 +66,7 @@ class PairMemory(NamedTuple):
                 fits,
                 entry.correction,
                 entry.date,
+                candidate.similarity,
                 uses[entry[:2]],
             )
 
@@ -125,9 +127,10 @@ def _candidates(holding: Holding, keys: Keys, least: float, most: int) -> Iterat
     found: dict[tuple[int, int], tuple[float, bool]] = {}
     if fuzzy:
         queries, ranks = np.nonzero(fuzzy.rows >= 0)
+        repairable = set(np.flatnonzero(alike.lengths).tolist())
         places = zip(queries.tolist(), fuzzy.rows[queries, ranks].tolist(), strict=True)
         found |= {
-            place: (value, False)
+            place: (value, place[0] in repairable and _has_shape(shelf, keys.shapes[place[0]], place[1]))
             for place, value in zip(places, fuzzy.similarities[queries, ranks].tolist(), strict=True)
         }
     found |= {
@@ -138,6 +141,11 @@ def _candidates(holding: Holding, keys: Keys, least: float, most: int) -> Iterat
     order = sorted(found)
     entries = holding.entries(np.array([own for _, own in order], np.int64)) if order else ()
     return ((place[0], _Candidate(entry, *found[place])) for place, entry in zip(order, entries, strict=True))
+
+
+def _has_shape(shelf: Shelf, shape: Array, row: int) -> bool:
+    start, end = shelf.by_shape.ranges(shape)
+    return row in shelf.by_shape.rows.values[start:end]
 
 
 def _usable(rows: Ragged, usable: Array) -> Iterator[tuple[int, int]]:

@@ -24,6 +24,8 @@ _COMMON, _RAREST = np.exp(-2), 1e-4  # shares of the segments: a word that is in
 _CORRECTIONS, _WORDS_A_CORRECTION = 8, 4  # a request draws on so many, and one more for so many words
 _OLDER, _WORSE = 0.9, 0.5  # what a correction and a match keep of the say of the one before
 _UNTRAINED = 2.5  # times the say, for a match that the engines have not learnt from
+_TRAINED = 2.2  # times the square of the likeness, for one that they have
+_NEXT, _BEHIND = 0.8, 0.95  # what such a one keeps for each match before it, and each percent below the best
 _NO_HELP = 0.3  # the similarity at which a match has no say
 # A phrase's bonus for each token and for its words' rarity: from a match, and from a correction.
 _OF_MATCH, _OF_CORRECTION = (1.2, 0.18), (0.3, 0.18)
@@ -72,14 +74,21 @@ def _drawn(
     drawn: list[dict[tuple[str, str], _Say]] = [defaultdict(_Say) for _ in matches]
     for says, own in zip(drawn, matches, strict=True):
         for rank, match in enumerate(own):
-            likeness = max(match.percent / 100 - _NO_HELP, 0) * (_UNTRAINED if match.correction else 1)
-            says[match.source, match.target].as_match = likeness * _WORSE**rank
+            says[match.source, match.target].as_match = _say_of(match, rank, own[0])
     if learnt := [holding for holding in memory.holdings if isinstance(holding, Learnt)]:
         most = _CORRECTIONS + words.lengths // _WORDS_A_CORRECTION
         for says, corrections in zip(drawn, related(learnt, words, rarities, most), strict=True):
             for rank, correction in reversed(list(enumerate(corrections))):
                 says[correction.source, correction.target].as_correction = _OLDER**rank
     return drawn
+
+
+def _say_of(match: Match, rank: int, best: Match) -> float:
+    """The engines have learnt from a training segment already, so it adds little unless it is very close."""
+    likeness = max(match.percent / 100 - _NO_HELP, 0)
+    if match.correction:
+        return _UNTRAINED * likeness * _WORSE**rank
+    return _TRAINED * likeness**2 * _NEXT**rank * _BEHIND ** max(best.percent - match.percent, 0)
 
 
 def _rarities(memory: PairMemory, words: Array) -> Array:

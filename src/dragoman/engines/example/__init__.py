@@ -1,0 +1,1 @@
+"""Example-based translation: match an example, align its parts, recombine."""
