@@ -83,7 +83,7 @@ def test_translate_reads_other_sources(run, town_hall, tmp_path):
     (tmp_path / "in.de").write_text("Bitte bringen Sie Ihren Reisepass mit.\n", "utf-8")
     command = ["translate", town_hall.path, "in.fr", "--from", "fr", "--to", "en", "--also"]
     assert "passport" in run(*command, "de=in.de").stdout
-    assert "from de" in run(*command, "de=in.de", "--explain").stdout
+    assert "from de" in run(*command, "de=in.de", "--explain", "--engine", "phrase").stdout
     assert "in.fr has 1 lines but a.en has 3" in run(*command, "de=a.en").stderr
 
 

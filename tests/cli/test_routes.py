@@ -15,7 +15,7 @@ def test_a_matrix_is_trained_shown_and_explained(tmp_path):
     assert "via:en" in (tmp_path / "matrix.html").read_text("utf-8")
     assert len(json.loads(run("info", "model", "--json").stdout)["routes"]) == 12
     translate = ["translate", "model", "--from", "fr", "--to", "de"]
-    assert "→ Please bring your passport." in run(*translate, "--explain").stdout
+    assert "→ Please bring your passport." in run(*translate, "--explain", "--engine", "phrase").stdout
     for arguments, message in [
         ([*translate, "--avoid", "en"], "its routes are: via:en"),
         (["tune", "model"], "give more with --dev"),

@@ -38,8 +38,10 @@ def test_networks_have_the_same_bytes_for_any_threads(high, parts, tmp_path):
 
 def test_reranked_results_are_ordered_explained_and_independent_of_the_batch(high, parts):
     lines, weights = parts[1]["en"][:30], high.engine().reranker.weights
-    together = list(high.alternatives(lines, n_best=5, explain=True))
-    assert [next(high.alternatives([line]))[0][:2] for line in lines] == [best[:2] for best, *_ in together]
+    together = list(high.alternatives(lines, n_best=5, explain=True, engine="phrase"))
+    assert [next(high.alternatives([line], engine="phrase"))[0][:2] for line in lines] == [
+        best[:2] for best, *_ in together
+    ]
     for translations in together:
         scores = [translation.score for translation in translations]
         assert scores == sorted(scores, reverse=True)

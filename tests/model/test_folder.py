@@ -23,14 +23,14 @@ class Interrupter(dragoman.Progress):
         yield
 
 
-@pytest.mark.parametrize("finished", range(9))
+@pytest.mark.parametrize("finished", range(11))
 def test_an_interrupted_run_leaves_the_old_model_and_is_resumed(tmp_path, notes, finished):
     dragoman.train(OLD, tmp_path, pairs="en-fr")
     with pytest.raises(KeyboardInterrupt):
         dragoman.train(NEW, tmp_path, pairs="en-fr", progress=Interrupter(finished))
     assert dragoman.load(tmp_path).translate("the dog") == "le toutou"
     assert dragoman.train(NEW, tmp_path, pairs="en-fr", progress=notes).translate("the dog") == "le chien"
-    assert len(notes.stages) == 9 - finished
+    assert len(notes.stages) == 11 - finished
 
 
 def test_retraining_does_only_what_changed_and_deletes_the_rest(tmp_path, notes):
@@ -45,6 +45,7 @@ def test_retraining_does_only_what_changed_and_deletes_the_rest(tmp_path, notes)
     assert notes.stages == [
         "Reading",
         "Tokenising en",
+        "Indexing en",
         "Aligning en and fr",
         *(f"{name} en-fr" for name in ("Phrases", "Tuples", "Endings", "Tuning")),
     ]

@@ -256,7 +256,7 @@ def test_a_trained_model_scores_its_keys_alike_after_export_and_import(tmp_path)
         " ".join("zèbre" if word == UNKNOWN else source.vocabulary.words()[word] for word in row)
         for row in words.lists()
     ]
-    scores = [result.score for result in best(model, *texts)]
+    scores = [result.score for result in best(model, *texts, engine="phrase")]
     assert [result.score for result in best(again, *keys)] == pytest.approx(scores, abs=1e-3)
     for name in ("phrase-table.gz", "reordering-table.gz"):
         lines = rows(tmp_path / "export" / name)

@@ -1,20 +1,18 @@
 """The stage that indexes one language of the memory."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
+from dragoman.corpus.columns import Column
 from dragoman.corpus.untagging import without_tags
 from dragoman.kernels.ragged import Array
 from dragoman.memory.keys import Keys, key_hashes
 from dragoman.memory.shelf import Shelf
-from dragoman.memory.store import Memory
 from dragoman.model.stages import Text as Text
 
 
-def shelf(memory: Memory, variants: Sequence[str], learnt: Array, text: Text) -> Shelf:
+def shelf(column: Column, learnt: Array, text: Text) -> Shelf:
     """`text` starts with the units `learnt`, so only the others, such as the dev set, are tokenised."""
-    whole = without_tags(memory.column(variants))
+    whole = without_tags(column)
     orthography, words = text.orthography, text.words.cut(slice(0, len(learnt)))
     kinds, contents = orthography.kinds[words.values], np.zeros(len(words.values), np.uint32)
     carried = orthography.carried[words.values]

@@ -167,11 +167,9 @@ class Memories:
         elif language not in self._shelves:
             from dragoman.model.indexing import Text, shelf
 
-            units = self._memory.column(self._variants(language)).units
-            learnt = units[~self._withheld(language)[units]]
-            self._shelves[language] = shelf(
-                self._memory, self._variants(language), learnt, files[entry.text].read(Text)
-            )
+            column = self._memory.column(self._variants(language))
+            learnt = column.units[~self._withheld(language)[column.units]]
+            self._shelves[language] = shelf(column, learnt, files[entry.text].read(Text))
         return self._shelves[language]
 
     @cached_property

@@ -80,15 +80,8 @@ def train_language(
             title, [text.file, classes], stages.language_models, text.value, classes, workers
         ).file
     tags = variants_of(memory, tag, corpus.languages)
-    shelf = draft.stage(
-        f"Indexing {tag}",
-        [corpus.memory, tags, text.file],
-        indexing.shelf,
-        memory,
-        tags,
-        columns.training.units,
-        text.value,
-    )
+    stored = memory.column(tags), columns.training.units
+    shelf = draft.stage(f"Indexing {tag}", [stored, text.file], indexing.shelf, *stored, text.value)
     return LanguageEntry(text.file, lms, text.value.orthography.vocabulary.size, False, tags, shelf.file)
 
 
