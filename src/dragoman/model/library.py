@@ -4,6 +4,7 @@ from functools import cached_property
 from pathlib import Path
 
 from dragoman.engines.base import Engine
+from dragoman.engines.example.engine import EXAMPLE
 from dragoman.engines.no_words import NoWords, bare_orthography
 from dragoman.engines.phrase.engine import PhraseEngine
 from dragoman.engines.phrase.guessing import Guesser
@@ -42,7 +43,8 @@ class Library:
         (pair,), name = self.matrix.legs(source, target, bridge or DIRECT), name or DEFAULT_ENGINE
         if name not in pair.engines:
             remedy = "; train without --effort fast for ngram" * (name == "ngram" and bool(pair.alignment))
-            cause = f"no engine {name!r} for {source}-{target}; the engines are: {', '.join(pair.engines)}"
+            names = ", ".join(own for own in (*pair.engines, EXAMPLE) if own != name)
+            cause = f"no engine {name!r} for {source}-{target}; the engines are: {names}"
             raise DragomanError(cause + remedy, self.path)
         if (key := (source, target, name, guess, bridge)) not in self._engines:
             self._engines[key] = self._open(pair, name, guess)

@@ -5,8 +5,8 @@ from itertools import chain
 from typing import NamedTuple
 
 from dragoman.engines.base import Engine
-from dragoman.engines.outside.unlinked import TermsAsStandIns
 from dragoman.engines.example.engine import EXAMPLE, ExampleEngine
+from dragoman.engines.outside.unlinked import TermsAsStandIns
 from dragoman.engines.pivot import PivotEngine
 from dragoman.engines.recall.examples import Examples
 from dragoman.engines.word_list import WordList
@@ -79,5 +79,5 @@ def _leg(library: Library, leg: Leg, kind: str, kinds: Kinds) -> Engine:
         return open_outside(library, leg, kinds.keep)
     if kind == EXAMPLE:
         drafter = library.engine(leg.source, leg.target, guess=kinds.guess, bridge=leg.bridge)
-        return ExampleEngine(drafter, Examples(WordList([drafter.parts])), library.tokeniser(leg.target))
+        return ExampleEngine(drafter, Examples(WordList([drafter.parts])), drafter.parts.target)
     return library.engine(leg.source, leg.target, kind, kinds.guess, leg.bridge)
