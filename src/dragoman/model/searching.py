@@ -15,6 +15,7 @@ from dragoman.model.correcting import Texts, strings
 from dragoman.model.library import Library
 from dragoman.model.memories import Memories
 from dragoman.model.translator import LONGEST_SEGMENT, TOO_LONG
+from dragoman.model.word_lookup import Headword, look_up
 from dragoman.progress import Progress
 
 MOST_MATCHES, MOST_CITATIONS = 100, 10_000
@@ -86,6 +87,11 @@ class Searching:
         return concordance(
             self._memories, Linker(self._library.word_list(*pair)), pair, words, in_target, most
         )
+
+    def look_up(self, words: str, source: str | None = None, target: str | None = None) -> list[Headword]:
+        """The likeliest translations of each word, by the engines' word tables."""
+        _require_short(strings([words]))
+        return look_up(self._library.word_list(*self._library.matrix.pair(source, target)), words)
 
     def export_memory(
         self,

@@ -17,7 +17,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.exceptions import HTTPException
 
 from dragoman.errors import DragomanError
-from dragoman.service import apertium, correcting, glossaries, libre, translating
+from dragoman.service import apertium, correcting, glossaries, libre, memory, translating
 from dragoman.service.answers import Json, Problem, RefusalError, first_fault
 from dragoman.service.guard import Guard
 from dragoman.service.settings import Settings
@@ -31,6 +31,7 @@ _ROUTERS = [
     translating.router,
     glossaries.router,
     correcting.router,
+    memory.router,
 ]
 _server = APIRouter(tags=["Server"])
 

@@ -14,7 +14,8 @@ from dragoman.service.answers import Json, require_within
 from dragoman.service.glossaries import glossary_of
 from dragoman.service.keys import MEMORY, Caller
 from dragoman.service.state import MayTranslate, Served
-from dragoman.text.languages import is_right_to_left
+from dragoman.text.languages import is_right_to_left, resolve
+from dragoman.text.sentences import sentences
 
 router = APIRouter(prefix="/api", tags=["Translating"])
 
@@ -36,6 +37,11 @@ class Translating(Way):
     explain: bool = Field(
         False, description="Adds links, phrases, pivot texts and votes. Spans count code points."
     )
+
+
+class Splitting(BaseModel):
+    text: str
+    language: str = Field(max_length=100)
 
 
 @router.get("/model")
@@ -77,6 +83,13 @@ async def translate(asked: Translating, service: Served, caller: MayTranslate) -
         options["contexts"] = Contexts(asked.contexts)
     results = await service.translate(asked.texts, asked.source, asked.target, **options)
     return Json({"translations": [[shown(own, caller) for own in listed] for listed in results]})
+
+
+@router.post("/sentences")
+def split(asked: Splitting, service: Served, _: MayTranslate) -> Json:
+    """Where the sentences of a text are, to translate them one by one. Spans count code points."""
+    service.require_size([asked.text])
+    return Json({"spans": as_json(sentences(asked.text, resolve(asked.language, service.model.languages)))})
 
 
 class Contexts(list[Context]):
