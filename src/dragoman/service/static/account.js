@@ -35,7 +35,7 @@ export function askForKey(app) {
 
   function use(key) {
     stored.set("key", key);
-    asking.close();
+    for (const open of document.querySelectorAll("dialog")) open.close();
     return app.restart();
   }
   async function onsubmit(event) {
@@ -49,7 +49,7 @@ export function askForKey(app) {
       fill(problem, notice("bad", error.message));
     }
   }
-  const asking = dialog("API key",
+  dialog("API key",
     allowed.length > 0 && el("p", `You may ${new Intl.ListFormat("en-GB").format(allowed)}.`),
     el("form.stack", { onsubmit },
       field("Key", input),

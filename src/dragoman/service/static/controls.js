@@ -54,7 +54,7 @@ export function select(choices, value, onchange, attributes) {
 /** Links that look like tabs. `choices` are [name, label, href]. */
 export function tabs(choices, current) {
   return el("nav.tabs", choices.map(([name, label, href]) =>
-    el("a", { href, "aria-current": name === current && "page" }, label)));
+    el("a", { href, "aria-current": name === current ? "page" : null }, label)));
 }
 
 /** `rows` are lists of cells' contents. */
