@@ -17,7 +17,18 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.exceptions import HTTPException
 
 from dragoman.errors import DragomanError
-from dragoman.service import apertium, correcting, glossaries, libre, memory, translating
+from dragoman.service import (
+    alignments,
+    apertium,
+    correcting,
+    documents,
+    evaluations,
+    glossaries,
+    libre,
+    libre_files,
+    memory,
+    translating,
+)
 from dragoman.service.answers import Json, Problem, RefusalError, first_fault
 from dragoman.service.guard import Guard
 from dragoman.service.settings import Settings
@@ -31,6 +42,10 @@ _ROUTERS = [
     translating.router,
     glossaries.router,
     correcting.router,
+    alignments.router,
+    evaluations.router,
+    documents.router,
+    libre_files.router,
     memory.router,
 ]
 _server = APIRouter(tags=["Server"])
@@ -95,7 +110,9 @@ async def _running(app: FastAPI) -> AsyncIterator[None]:
             await asyncio.to_thread(service.refresh)
 
     watching = asyncio.create_task(watch())
+    service.jobs.start()
     yield
+    service.jobs.close()
     watching.cancel()
     service.batcher.close()
 

@@ -1,0 +1,62 @@
+"""Uploads as files that the readers can open, and answers that browsers save."""
+
+import re
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path, PureWindowsPath
+from urllib.parse import quote
+
+from fastapi import Response, UploadFile
+
+from dragoman.errors import DragomanError
+from dragoman.formats.documents.opening import format_of
+from dragoman.formats.files import open_binary
+from dragoman.progress import Progress
+
+_MOST_TEXT_BYTES = 10 << 20  # once decompressed
+_PACKAGES = ("docx", "pptx", "xlsx")  # whose pictures may be far larger
+
+
+class Received(Progress):
+    """The files under names like their own, which tell formats and languages; and the notes on them."""
+
+    def __init__(self, uploads: Sequence[UploadFile], folder: Path) -> None:
+        self.names = [PureWindowsPath(upload.filename or "").name[-200:] or "file" for upload in uploads]
+        safe = (re.sub(r"[^\w.-]", "_", name)[-60:] for name in self.names)
+        self.paths = [folder / str(at) / f"upload.{name}" for at, name in enumerate(safe)]
+        self.notes: list[str] = []
+
+    def note(self, message: str) -> None:
+        self.notes.append(self.in_callers_terms(message))
+
+    def in_callers_terms(self, message: str) -> str:
+        message = re.sub(r"with --(from and --to|from|to)$", "in the form", message)
+        for path, name in zip(self.paths, self.names, strict=True):
+            message = message.replace(str(path), name)
+        return message
+
+
+@contextmanager
+def received(uploads: Sequence[UploadFile]) -> Iterator[Received]:
+    with tempfile.TemporaryDirectory() as folder:
+        files = Received(uploads, Path(folder))
+        try:
+            for upload, path in zip(uploads, files.paths, strict=True):
+                path.parent.mkdir()
+                path.write_bytes(upload.file.read())
+                _require_small(path)
+            yield files
+        except DragomanError as error:
+            raise DragomanError(files.in_callers_terms(str(error))) from None
+
+
+def attachment(content: bytes, name: str, media_type: str) -> Response:
+    disposition = f"attachment; filename*=utf-8''{quote(name, safe='', errors='replace')}"
+    return Response(content, headers={"Content-Disposition": disposition}, media_type=media_type)
+
+
+def _require_small(path: Path) -> None:
+    with open_binary(path) as stream:
+        if format_of(path) not in _PACKAGES and len(stream.read(_MOST_TEXT_BYTES + 1)) > _MOST_TEXT_BYTES:
+            raise DragomanError(f"a text may have at most {_MOST_TEXT_BYTES >> 20} MB; split it", path)
