@@ -46,6 +46,8 @@ if TYPE_CHECKING:
     from dragoman.model.sentence_alignment import SentenceAlignment as SentenceAlignment
     from dragoman.model.sentence_alignment import align_sentences as align_sentences
     from dragoman.model.training import train as train
+    from dragoman.service.keys import add_key as add_key
+    from dragoman.service.running import serve as serve
     from dragoman.views.alignment import draw_links as draw_links
     from dragoman.views.beads import draw_beads as draw_beads
     from dragoman.views.comparison import draw_comparison as draw_comparison
@@ -64,6 +66,7 @@ _HOMES = {
     "Translation": "engines.base",
     "WordAligner": "align.words.trained",
     "add_engine": "model.outside",
+    "add_key": "service.keys",
     "align_sentences": "model.sentence_alignment",
     "align_words": "align.words.aligning",
     "clean_corpus": "model.corpora.cleaning",
@@ -92,6 +95,7 @@ _HOMES = {
     "score_beads": "metrics.beads",
     "score_links": "metrics.links",
     "select_corpus": "model.corpora.selecting",
+    "serve": "service.running",
     "split_corpus": "model.corpora.splitting",
     "stream_word_links": "align.words.aligning",
     "symmetrise_links": "align.words.link_files",

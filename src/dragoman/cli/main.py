@@ -15,8 +15,10 @@ from dragoman.cli import (
     learning,
     lexicon,
     lm,
+    memory,
     models,
     scoring,
+    serving,
     translating,
 )
 from dragoman.errors import DragomanError
@@ -34,6 +36,9 @@ app.command()(translating.translate)
 app.command()(models.tune)
 app.command()(models.info)
 app.add_typer(engines.app, name="engine")
+app.add_typer(memory.app, name="memory")
+app.command()(serving.serve)
+app.command()(serving.key)
 app.command()(learning.learn)
 app.command()(learning.forget)
 app.command()(learning.corrections)

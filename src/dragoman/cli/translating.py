@@ -66,7 +66,7 @@ def translate(
     engine: Annotated[
         str | None,
         typer.Option(
-            metavar="phrase|ngram|word",
+            metavar="phrase|ngram|word|example",
             help="The engine; several, as in phrase,ngram, vote.",
             show_default="phrase",
         ),
@@ -143,6 +143,7 @@ def translate(
             found = opened.translate_file(file, output, source, target, retarget=retarget, **options)
         else:
             options |= {"n_best": 1 if n_best is None else n_best, "explain": explain or as_json}
+            options["confidence"] = bool(explain or as_json or report)
             text = lines.Lines(file, others, output or STANDARD_OUTPUT, layout)
             found = text.translate(opened, opened.pair(source, target), options)
     _conclude(found, report, as_json and whole, whole)

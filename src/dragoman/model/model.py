@@ -28,6 +28,7 @@ from dragoman.text.languages import items, resolve
 from dragoman.text.segments import Tokeniser
 
 if TYPE_CHECKING:
+    from dragoman.model.analysis import Analysis
     from dragoman.model.report import Report
 
 MOST_ALTERNATIVES = 1000
@@ -58,6 +59,10 @@ class Model(Correcting, Searching):
         self._library = Library(self.path, open_generation(self.path), memory)
         self._memories = Memories(self._library)
         self._translator = lru_cache(_KEPT_OPEN)(partial(Translator, self._library, self._memories))
+
+    @property
+    def languages(self) -> list[str]:
+        return list(self._library.matrix.languages)
 
     @property
     def pairs(self) -> list[tuple[str, str]]:
@@ -105,6 +110,7 @@ class Model(Correcting, Searching):
         n_best: int = 1,
         explain: bool = False,
         check: bool = True,
+        confidence: bool = True,
         glossary: Terms | None = None,
         contexts: Sequence[Context] | None = None,
         route: str = AUTO,
@@ -121,7 +127,8 @@ class Model(Correcting, Searching):
         """Up to `n_best` translations of each segment, best first, as they are finished.
 
         A language may be left out where there is no choice. `explain` adds links, features and phrases.
-        `check` adds flags. The `glossary` is files, or wordings by term, and comes before the model's own.
+        `check` adds flags and, unless that is turned off, `confidence`.
+        The `glossary` is files, or wordings by term, and comes before the model's own.
         `contexts` choose among exact matches.
         Without `guess`, every unknown word is copied. Several kinds of `engine`, as in "phrase,ngram", vote.
         `route` is as in "direct+via:en,es", `avoid` bars pivots, and a chain passes on `pivot_texts`
@@ -159,7 +166,8 @@ class Model(Correcting, Searching):
         )
         translator, texts_by_row = self._translator(way), zip(lines, *others.values(), strict=True)
         rows = list(zip(texts_by_row, checked_contexts(contexts, len(lines)), strict=True))
-        asked = Asked(n_best, explain, check, self._glossary(glossary, source, target, workers.progress))
+        terms = self._glossary(glossary, source, target, workers.progress)
+        asked = Asked(n_best, explain, check, terms, confidence)
         if cluster and rows:
             return _heard(
                 translator.on_cluster(cluster, rows, asked, threads, workers.progress), workers.progress
@@ -187,6 +195,20 @@ class Model(Correcting, Searching):
         return translate_files(
             self, Path(path), Path(output) if output else None, source, target, retarget, dict(options)
         )
+
+    def analyse(
+        self,
+        path: AnyPath,
+        source: str | None = None,
+        target: str | None = None,
+        *,
+        retarget: bool = False,
+        progress: Progress | None = None,
+    ) -> "Analysis":
+        """Counts the words that `translate` would translate in a file or folder, by their best match."""
+        from dragoman.model.analysis import Analyser
+
+        return Analyser(self, source, target, retarget, progress or Progress()).analyse(Path(path))
 
     def pair(self, source: str | None = None, target: str | None = None) -> tuple[str, str]:
         """The model's tags for these languages, either of which may be left out where there is no choice."""

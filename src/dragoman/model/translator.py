@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dragoman.engines.base import Engine, Request, Translation
+from dragoman.engines.example.abstaining import ABSTENTION
+from dragoman.engines.example.engine import EXAMPLE
 from dragoman.engines.running import translate_in_chunks
 from dragoman.errors import DragomanError
 from dragoman.formats.arrays import as_json
@@ -50,13 +52,13 @@ class Asked(NamedTuple):
     explain: bool = False
     check: bool = True
     glossary: Glossary | None = None  # before the model's own
+    confidence: bool = False
 
 
 class Translator:
     def __init__(self, library: Library, memories: Memories, way: Way) -> None:
         self._library, self._way = library, way
-        # Whoever names an engine wants to hear it, and not the training text.
-        recalling = partial(memories.recalling, trained=not way.engines)
+        recalling = partial(memories.recalling, trained=uses_training_text(way.engines))
         engine, route = _open(library, way, recalling)
         self._layers = Layers(
             library, way.sources, way.target, recalling(engine, way.sources[0], way.target), route
@@ -65,7 +67,7 @@ class Translator:
     def translate(self, rows: Sequence[Row], asked: Asked, workers: Workers) -> Iterator[list[Translation]]:
         (source, *others), target = self._way.sources, self._way.target
         tokeniser, blocks = self._library.tokeniser(source), range(0, len(rows), _BLOCK)
-        engine = self._layers.engine(asked.glossary, asked.check)
+        engine = self._layers.engine(asked.glossary, asked.check, asked.confidence)
         workers.progress.expect(len(blocks))
         for start in blocks:
             requests = [
@@ -80,7 +82,7 @@ class Translator:
                 )
                 for (text, *same), context in rows[start : start + _BLOCK]
             ]
-            yield from translate_in_chunks(engine, requests, workers)
+            yield from (own or [ABSTENTION] for own in translate_in_chunks(engine, requests, workers))
 
     def on_cluster(
         self,
@@ -102,6 +104,11 @@ class Translator:
         with connected(address, progress) as cluster:
             progress.expect(1)
             yield from chain.from_iterable(cluster.map(_translate_shard, shards, __name__))
+
+
+def uses_training_text(engines: Sequence[str]) -> bool:
+    """Whoever names an engine wants to hear it and not the memory, unless it is the one made of that."""
+    return not engines or EXAMPLE in engines
 
 
 def _open(library: Library, way: Way, wrap: Callable[[Engine, str, str], Engine]) -> tuple[Engine, Route]:
