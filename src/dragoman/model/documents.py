@@ -1,7 +1,7 @@
 """Translates documents and folders of them."""
 
 import codecs
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
@@ -95,33 +95,38 @@ class DocumentTranslator:
         return source, target
 
     def translate(self, document: Document, embedded: bool = False) -> Outcome:
-        source, target = pair = self.pair(document)
-        results: list[Result] = []
+        pair = self.pair(document)
+        engines, results = self.engines(pair), list[Result]()
+
+        def translate(passages: Sequence[Passage]) -> list[Rendering]:
+            renderings = []
+            for own in translate_passages(passages, pair[0], self._model.tokeniser(pair[1]), engines):
+                renderings.append(own.rendering)
+                results.extend(own.results)
+            return renderings
+
+        job = self.job(document, translate)._replace(embedded=embedded)
+        with self.progress.stage(f"Translating {document.path.name}"):
+            data, kept, notes = document.translated(job)
+        for note in notes:
+            self.progress.note(f"{document.path}: {note}")
+        return Outcome(data, kept, results)
+
+    def engines(self, pair: tuple[str, str]) -> Engines:
         if pair not in self._glossaries:
             self._glossaries[pair] = load_glossary(
                 self._options.get("glossary") or {}, *pair, progress=self.progress
             )
         options: dict[str, Any] = {**self._options, "glossary": self._glossaries[pair]}
+        return Engines(partial(self._best, pair, options), partial(self._knows, pair))
 
-        engines = Engines(partial(self._best, pair, options), partial(self._knows, pair))
-
-        def translate(passages: Sequence[Passage]) -> list[Rendering]:
-            renderings, results[:] = translate_passages(
-                passages, source, self._model.tokeniser(target), engines
-            )
-            return renderings
-
+    def job(self, document: Document, translate: Callable[[Sequence[Passage]], list[Rendering]]) -> Job:
+        source, target = self.pair(document)
         retarget = self._retarget and (self._is_for_another(document, target) or not document.target)
         declared = (
             normalise(self._target) if self._target and (retarget or not document.target) else document.target
         )
-        with self.progress.stage(f"Translating {document.path.name}"):
-            data, kept, notes = document.translated(
-                Job(source, declared or target, translate, retarget, embedded)
-            )
-        for note in notes:
-            self.progress.note(f"{document.path}: {note}")
-        return Outcome(data, kept, results)
+        return Job(source, declared or target, translate, retarget)
 
     def write(self, document: Document, output: Path) -> FileReport:
         require_sound(document.path, output)

@@ -56,9 +56,16 @@ class _Split(NamedTuple):
         return [span.of(self.stripped.text) for span in self.spans]
 
 
+class Rendered(NamedTuple):
+    rendering: Rendering
+    results: list[Result]  # for each sentence
+    translations: list[Translation]  # likewise, with the stand-ins for its tags
+    sources: list[str]  # to which their spans refer
+
+
 def translate_passages(
     passages: Sequence[Passage], source: str, target: Tokeniser, engines: Engines
-) -> tuple[list[Rendering], list[Result]]:
+) -> Iterator[Rendered]:
     splits = _split(passages, source, engines.knows)
     asked = list(_in_context(passages, splits))
     linked = dict.fromkeys(
@@ -67,17 +74,18 @@ def translate_passages(
     others = dict.fromkeys(own for listed in asked for own in listed if own not in linked)
     translations = [*engines.translate(list(linked), True), *engines.translate(list(others), False)]
     found = dict(zip([*linked, *others], translations, strict=True))
-    renderings, results = [], []
     for passage, split, listed in zip(passages, splits, asked, strict=True):
-        rendering, own = _rendered(passage, split, [found[one] for one in listed], target)
-        renderings.append(rendering)
-        results += own
-    return renderings, results
+        yield _rendered(passage, split, [found[one] for one in listed], target)
 
 
 def segments_of(passages: Sequence[Passage], source: str, knows: Knows) -> list[Asked]:
     """What `translate_passages` would ask for, with its repeats."""
     return [own for listed in _in_context(passages, _split(passages, source, knows)) for own in listed]
+
+
+def are_split(passages: Sequence[Passage], source: str, knows: Knows) -> list[bool]:
+    """Whether each would be translated as several sentences."""
+    return [len(split.spans) > 1 for split in _split(passages, source, knows)]
 
 
 def _split(passages: Sequence[Passage], source: str, knows: Knows) -> list[_Split]:
@@ -92,14 +100,14 @@ def _split(passages: Sequence[Passage], source: str, knows: Knows) -> list[_Spli
 def _in_context(passages: Sequence[Passage], splits: Sequence[_Split]) -> Iterator[list[Asked]]:
     before = ""
     for passage, split in zip(passages, splits, strict=True):
-        texts = split.texts()
+        texts, before = split.texts(), before if passage.before is None else passage.before
         yield [(text, Context(passage.context, previous)) for previous, text in pairwise([before, *texts])]
         before = texts[-1] if texts else before
 
 
 def _rendered(
     passage: Passage, split: _Split, translations: Sequence[Translation], target: Tokeniser
-) -> tuple[Rendering, list[Result]]:
+) -> Rendered:
     stripped, spans = split
     translations = [
         or_source(own, text, target) for own, text in zip(translations, split.texts(), strict=True)
@@ -124,7 +132,8 @@ def _rendered(
     doubtful = [
         word for own in translations for span in own.doubtful if (word := span.of(own.text)) not in kept
     ]
-    return Rendering(content, notes, _confidence(translations), doubtful), results
+    rendering = Rendering(content, notes, _confidence(translations), doubtful)
+    return Rendered(rendering, results, translations, split.texts())
 
 
 def _confidence(sentences: Sequence[Translation]) -> float | None:

@@ -11,7 +11,9 @@ from dragoman.model.model import Model
 from dragoman.service.access import Access
 from dragoman.service.answers import require_within
 from dragoman.service.batching import Batcher, Order, Results
+from dragoman.service.documents_store import Documents
 from dragoman.service.holder import Holder
+from dragoman.service.jobs import Jobs
 from dragoman.service.keys import CORRECT, MEMORY, TRANSLATE, Caller
 from dragoman.service.metrics import Metrics
 from dragoman.service.settings import Settings
@@ -25,6 +27,8 @@ class Service:
         self.settings, self.limits, self.holder = settings, settings.limits, Holder(settings)
         self.access, self.metrics, self.batcher = Access(settings), Metrics(), Batcher(settings)
         self.workspace = Workspace(settings.data, settings.limits.stored_bytes)
+        self.documents = Documents(self.workspace)
+        self.jobs = Jobs(settings, self.documents)
 
     @property
     def model(self) -> Model:

@@ -13,6 +13,7 @@ class Passage(NamedTuple):
     content: Content
     place: str  # by which a reader finds it, such as "line 12" or "header, paragraph 2"
     context: str = ""  # its id or key, where the file gives one
+    before: str | None = None  # the sentence before it, if that is not the last of the passage before
 
 
 class Rendering(NamedTuple):
@@ -22,6 +23,8 @@ class Rendering(NamedTuple):
     flags: Sequence[str] = ()  # what the checks found, for formats that have notes
     confidence: float | None = None  # the expected share of its words that need no edit
     doubtful: Sequence[str] = ()  # the words that are likely to need one
+    edited: bool = False  # whether a person has changed it, so that no later run may replace it
+    confirmed: bool = False  # whether a person answers for all of it
 
 
 class Job(NamedTuple):
@@ -30,6 +33,7 @@ class Job(NamedTuple):
     translate: Callable[[Sequence[Passage]], list[Rendering]]  # is called once, with all there is to do
     retarget: bool = False  # whether a bilingual file's translations are in another language, and must go
     embedded: bool = False  # whether the caller puts the result into a document of its own, and marks that
+    confirmed: bool = False  # whether every rendering will be, so that the file is no machine output
 
 
 class Translated(NamedTuple):

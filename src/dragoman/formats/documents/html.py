@@ -48,7 +48,7 @@ class Html(Document):
         for tokens, text in texts.items():
             pieces[tokens.start : tokens.stop] = [text] + [""] * (len(tokens) - 1)
         return Translated(
-            as_utf_8("".join(pieces) if job.embedded else self._marked(pieces, job.source), self._encoding)
+            as_utf_8("".join(pieces) if job.embedded else self._marked(pieces, job), self._encoding)
         )
 
     def _page(self, source: str | None) -> Page:
@@ -58,24 +58,23 @@ class Html(Document):
         line = f"line {self._tokens[slot.tokens.start].line}"
         return Passage(slot.content, f"{line}, {slot.attribute}" if slot.attribute else line)
 
-    def _marked(self, pieces: list[str], source: str) -> str:
-        """Joins them, and says that they are UTF-8 and a machine's work."""
+    def _marked(self, pieces: list[str], job: Job) -> str:
+        """Joins them, and says that they are UTF-8 and, unless confirmed, a machine's work."""
         declaring = [at for at, token in enumerate(self._tokens) if _declared_encoding(token)]
         for at in declaring:
             pieces[at] = _CHARSET.sub(_true_charset, pieces[at], count=1)
         metas = [at for at in declaring if self._tokens[at].name == "meta"]
         end = " />" if self._is_xml or any(t.name == "html" and t.get("xmlns") for t in self._tokens) else ">"
         added = "" if metas or self._is_xml else f'<meta charset="utf-8"{end}'
-        added += (
-            "" if any(map(_is_own_mark, self._tokens)) else f'<meta name="{_MARK}" content="{source}"{end}'
-        )
+        if not (job.confirmed or any(map(_is_own_mark, self._tokens))):
+            added += f'<meta name="{_MARK}" content="{job.source}"{end}'
         starts = [at for name in ("head", "html") for at, t in enumerate(self._tokens) if t.name == name]
         doctypes = [at for at, token in enumerate(self._tokens) if token.raw[:9].lower() == "<!doctype"]
         if homes := metas or starts or doctypes:
             needs_head = added and self._is_xml and self._tokens[homes[0]].name == "html"
             pieces[homes[0]] += f"<head>{added}</head>" if needs_head else added
-        elif self._tokens and not self.machine_made:  # a fragment has no place for a meta element
-            pieces.append(f"<!-- {_MARK}: {source} -->" + "\n" * pieces[-1].endswith("\n"))
+        elif self._tokens and not (self.machine_made or job.confirmed):  # a fragment has no place for a meta
+            pieces.append(f"<!-- {_MARK}: {job.source} -->" + "\n" * pieces[-1].endswith("\n"))
         return "".join(pieces)
 
 

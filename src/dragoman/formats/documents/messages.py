@@ -82,7 +82,7 @@ class Messages(Document):
         edits = [
             Edit(member.start, member.end, self._written(member, text)) for member, text in texts.items()
         ]
-        edits += [*self._missing_plurals(texts, job), *self._mark(job.source)]
+        edits += [*self._missing_plurals(texts, job), *(() if job.confirmed else self._mark(job.source))]
         return Translated(as_utf_8(spliced(self._text, edits), self._encoding))
 
     def _parsed(self, member: Member) -> Sentences | _Plain:

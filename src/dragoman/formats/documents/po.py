@@ -23,6 +23,7 @@ from dragoman.text.markup import has_words
 _NO_HEADER = Entry(1, "", [], 'msgid ""\n', "", None, "", None, [""])
 _PEOPLE = {"Last-Translator": "Automatically generated", "Language-Team": "none"}  # as msginit has them
 _UNFIT = "left untranslated, since its placeholders would have changed"
+_CHANGED = "its placeholders differ from those of the source"
 
 
 class Po(Document):
@@ -130,9 +131,15 @@ class _Work:
         notes = [flag for source in self.wanted.values() for flag in renderings[source].flags]
         notes += [f"was: {form!r}" for form in entry.forms if form and self._replaced and not self._is_ours]
         flags = [flag for flag in entry.flags if flag != "fuzzy"]
+        own = [renderings[source] for source in self.wanted.values()]
+        fits = all(forms[at] and source.admits(forms[at]) for at, source in self.wanted.items())
         if not self.wanted:
             forms = self._forms
-        elif all(forms[at] and source.admits(forms[at]) for at, source in self.wanted.items()):
+        elif fits and all(rendering.confirmed for rendering in own):
+            notes, flags = [], entry.flags if any(self._forms) else flags
+        elif any(rendering.edited for rendering in own):
+            notes, flags = [*[_CHANGED] * (not fits), *notes], ["fuzzy", *flags]
+        elif fits:
             # A person's forms beside ours are not marked as ours, so that they are never made again.
             notes, flags = [*[_mark(entry, forms)] * (not any(self._forms)), *notes], ["fuzzy", *flags]
         else:

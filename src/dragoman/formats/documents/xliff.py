@@ -85,7 +85,10 @@ class Xliff(Document):
             for note in segment.notes():
                 if TOOL in (note.get("from"), note.get("category")):
                     remove_listed(note)
-        for segment in self._segments:
+        # The segments of a unit may share one state, in which the machine's have the last word.
+        for segment in sorted(
+            self._segments, key=lambda one: one not in renderings or not renderings[one].confirmed
+        ):
             if segment in renderings:
                 _put(segment, renderings[segment])
             elif _needs_copy(segment, segment.unit in touched):
@@ -125,10 +128,14 @@ def _put(segment: Segment, rendering: Rendering) -> None:
     row, fixed = row_of(rendering.content, segment.original)
     segment.fill(row)
     assert segment.translation
+    segment.withdraw_proposal()
+    if rendering.confirmed and not fixed:
+        segment.mark_as_confirmed()
+        return
     flags = [*rendering.flags, *[_CODES_FIXED] * fixed]
     if rendering.doubtful:
         flags.append(f"doubtful words: {', '.join(dict.fromkeys(rendering.doubtful))}")
-    segment.mark_as_machine(machine_mark(segment.original.words, segment.translation.words), flags)
-    segment.withdraw_proposal()
+    ours = "" if rendering.edited else segment.translation.words
+    segment.mark_as_machine(machine_mark(segment.original.words, ours), flags)
     if rendering.confidence is not None:
         segment.propose(round(100 * rendering.confidence))

@@ -78,6 +78,9 @@ class Segment:
     def mark_as_machine(self, mark: str, flags: Sequence[str]) -> None:
         raise NotImplementedError
 
+    def mark_as_confirmed(self) -> None:
+        raise NotImplementedError
+
     def propose(self, percent: int) -> None:
         """Repeats the target as a candidate of that quality, which stays true when the target is edited."""
         raise NotImplementedError

@@ -6,7 +6,7 @@ from copy import deepcopy
 from lxml import etree
 from lxml.etree import _Element as Element
 
-from dragoman.formats.marks import Status
+from dragoman.formats.marks import Status, machine_mark
 from dragoman.formats.xliff.inline import Inline
 from dragoman.formats.xliff.segment import TOOL, Segment, add_after, add_target, remove, unset
 from dragoman.formats.xml import namespace_of
@@ -132,6 +132,15 @@ class _Segment(Segment):
             etree.SubElement(self._trados, f"{_TRADOS}value", key=TOOL).text = mark
         for flag in flags:
             last = add_after(last, "note", {"from": TOOL, "annotates": "target"}, flag)
+
+    def mark_as_confirmed(self) -> None:
+        target = self._whole_target()
+        target.set("state", "translated")
+        unset(target, "state-qualifier")
+        self._remove_marks(machine_mark(self.original.words, "").rpartition("-")[0])
+        self._set_tool_states({name: values[0] for name, values in _TOOL_CONFIRMED.items()})
+        if self._trados is not None:
+            self._trados.attrib.update({"conf": _TRADOS_CONFIRMED[0], "origin": "interactive"})
 
     def propose(self, percent: int) -> None:
         if self._trados is not None:  # which keeps what it knows of a segment in its own elements

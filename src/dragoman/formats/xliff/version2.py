@@ -68,6 +68,10 @@ class _Segment(Segment):
             about = {"category": TOOL, "appliesTo": "target"}
             etree.SubElement(self._notes_holder(), self.own + "note", about).text = legal(flag)
 
+    def mark_as_confirmed(self) -> None:
+        self._element.set("state", "translated")
+        unset(self._element, "subState")
+
     def propose(self, percent: int) -> None:
         assert self.translation
         if not self._element.get("id"):

@@ -40,7 +40,8 @@ class OfficeDocument(Document):
                 except TooLongError:
                     too_long.append(text)
         self._finish()
-        mark(self._package, job.source, job.target)
+        if not job.confirmed:
+            mark(self._package, job.source, job.target)
         stayed = {
             "formulas or filters quote them": [text for text in self._texts if text.needed],
             "Office has no room for their translations": too_long,
