@@ -10,7 +10,7 @@ from urllib.parse import quote
 from fastapi import Response, UploadFile
 
 from dragoman.errors import DragomanError
-from dragoman.formats.documents.opening import format_of
+from dragoman.formats.documents.opening import format_of, require_translatable
 from dragoman.formats.files import open_binary
 from dragoman.progress import Progress
 
@@ -24,7 +24,8 @@ class Received(Progress):
     def __init__(self, uploads: Sequence[UploadFile], folder: Path) -> None:
         self.names = [PureWindowsPath(upload.filename or "").name[-200:] or "file" for upload in uploads]
         safe = (re.sub(r"[^\w.-]", "_", name)[-60:] for name in self.names)
-        self.paths = [folder / str(at) / f"upload.{name}" for at, name in enumerate(safe)]
+        # Two names tell their languages only if their folders are named alike.
+        self.paths = [folder / str(at) / "received" / f"upload.{name}" for at, name in enumerate(safe)]
         self.notes: list[str] = []
 
     def note(self, message: str) -> None:
@@ -43,8 +44,9 @@ def received(uploads: Sequence[UploadFile]) -> Iterator[Received]:
         files = Received(uploads, Path(folder))
         try:
             for upload, path in zip(uploads, files.paths, strict=True):
-                path.parent.mkdir()
+                path.parent.mkdir(parents=True)
                 path.write_bytes(upload.file.read())
+                require_translatable(path)
                 _require_small(path)
             yield files
         except DragomanError as error:
