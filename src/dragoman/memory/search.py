@@ -38,6 +38,7 @@ class PairMemory(NamedTuple):
     source: Orthography
     target: Orthography
     holdings: Sequence[Holding]  # the oldest first
+    steers: bool = True  # whether close training segments are a help to the engines
 
     def keys(self, segments: Sequence[Segment]) -> Keys:
         return Keys.of((segment.text for segment in segments), self.source.tokens(segments))

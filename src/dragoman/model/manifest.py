@@ -108,6 +108,7 @@ class Manifest(NamedTuple):
     glossary: str = ""  # a file of `PackedGlossary`, if it was trained with one
     outside: Sequence[OutsideEntry] = ()
     calibrations: Sequence[CalibrationEntry] = ()
+    unsteered: Sequence[list[str]] = ()  # the pairs for which close matches did harm on the dev set
 
     def only(self, pairs: Sequence[PairEntry]) -> "Manifest":
         """With just these engines and their languages, which is all that a task has to open."""

@@ -50,7 +50,10 @@ class Memories:
                 self._learnt[pair] = extended(self._learnt.get(pair, []), added)
             holdings: list[Holding] = [own] if trained and (own := self.trained(source, target)) else []
             holdings += self._learnt.get(pair, [])
-        return PairMemory(self._library.orthography(source), self._library.orthography(target), holdings)
+        steers = [source, target] not in self._library.manifest.unsteered
+        return PairMemory(
+            self._library.orthography(source), self._library.orthography(target), holdings, steers
+        )
 
     def recalling(self, engine: Engine, source: str, target: str, trained: bool = True) -> Engine:
         return RecallEngine(engine, partial(self.of, source, target, trained), self.examples(source, target))

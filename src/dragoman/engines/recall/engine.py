@@ -53,7 +53,7 @@ class RecallEngine:
             return listed
         match = request.matches[0]
         if not match.overrides:
-            return [translation._replace(match=match) for translation in listed]
+            return [translation._replace(match=translation.match or match) for translation in listed]
         first = self._recalled(request, match, listed[0].score if listed else 0.0)
         return [first, *(own for own in listed if own.text != first.text)][: request.n_best]
 

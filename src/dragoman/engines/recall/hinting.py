@@ -19,6 +19,7 @@ from dragoman.memory.matches import Match
 from dragoman.memory.search import PairMemory
 from dragoman.text.tokens import Tokens, count_as_words
 
+LEAST_TO_STEER = 60  # percent, for a training segment
 _LONGEST = 1000  # tokens of a request
 _COMMON, _RAREST = np.exp(-2), 1e-4  # shares of the segments: a word that is in more has no rarity
 _CORRECTIONS, _WORDS_A_CORRECTION = 8, 4  # a request draws on so many, and one more for so many words
@@ -74,7 +75,8 @@ def _drawn(
     drawn: list[dict[tuple[str, str], _Say]] = [defaultdict(_Say) for _ in matches]
     for says, own in zip(drawn, matches, strict=True):
         for rank, match in enumerate(own):
-            says[match.source, match.target].as_match = _say_of(match, rank, own[0])
+            if match.correction or (memory.steers and match.percent >= LEAST_TO_STEER):
+                says[match.source, match.target].as_match = _say_of(match, rank, own[0])
     if learnt := [holding for holding in memory.holdings if isinstance(holding, Learnt)]:
         most = _CORRECTIONS + words.lengths // _WORDS_A_CORRECTION
         for says, corrections in zip(drawn, related(learnt, words, rarities, most), strict=True):
