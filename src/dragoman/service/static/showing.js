@@ -41,7 +41,7 @@ export function matchCard(app, pair, { match, differences }, query) {
   const source = differences.map(({ source: old, query: wanted }, index) => [
     piece(stored, differences[index - 1]?.source.end ?? 0, old.start),
     old.start < old.end && el("del.removed", piece(stored, old.start, old.end)),
-    wanted.start < wanted.end && el("ins.added", piece(asked, wanted.start, wanted.end)),
+    wanted.start < wanted.end && [old.end > 0 && " ", el("ins.added", piece(asked, wanted.start, wanted.end)), old.end === 0 && " "],
   ]);
   return el("article.stored",
     el(".row", badge(`${match.percent}% ${match.kind}`, match.percent < 100 ? "warn" : "good"), provenance(match)),

@@ -30,9 +30,7 @@ class Sentence {
 
   /** Whether the model's translation is a stored one, and not only drawn from one. */
   get isFromMemory() {
-    const match = this.machine?.match;
-    if (!match || match.kind === "fuzzy" || match.doubt) return false;
-    return !match.translation || match.translation.trim() === this.machine.text.trim(); // it may be withheld
+    return ["memory", "correction"].includes(this.machine?.engine);
   }
 
   revert() {
