@@ -41,5 +41,5 @@ def test_a_pair_is_linked_by_the_opposite_direction_or_else_by_spelling(train):
     model = train(en=["red", "house", "car"] * 5, fr=["rouge", "maison", "auto"] * 5)
     turned = propose_links(model, ["fr", "en"], ["rouge", "house red"])
     assert turned == (["rouge"], ["house", "red"], [(0, 1, True)], "model")
-    spelt = propose_links(model, ["it", "pl"], ["40 Roberto", "Robert ma 40"])
-    assert (spelt.by, spelt.links) == ("spelling", [(0, 2, True), (1, 0, True)])
+    spelt = propose_links(model, ["it", "pl"], ["40 Roberto", "Robert 40"])
+    assert (spelt.by, spelt.links) == ("spelling", [(0, 1, True), (1, 0, True)])

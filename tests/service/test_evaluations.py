@@ -125,6 +125,7 @@ def test_a_sample_of_files_saved_on_windows_stays_in_step(server):
         ({"outputs": {"short.fr": ["a"]}}, "test.en has 8 lines but short.fr has 1"),
         ({"outputs": {}}, "give 1 to 20 systems"),
         ({"routes": ["direct", "direct"]}, "two systems are called direct"),
+        ({"routes": ["direct"], "source": "de", "target": "en"}, "test.en is named as en"),
         ({"routes": ["via:xx"]}, "xx"),
         ({"sources": [" "] * 8}, "test.en: it has no text"),
     ],

@@ -56,6 +56,9 @@ def create(
         service.require_size(study.sources)
         model = service.model
         source, target = model.pair(source, target)
+        if (named := language_of(files.names[0])) in model.languages and named != source:
+            cause = f"{files.names[0]} is named as {named}, but the routes translate from {source}"
+            raise RefusalError(400, f"{cause}; choose another pair, or rename it")
         study = study.with_routes(model, routes, source, target)
     facts = {"title": title.strip() or files.names[0], "languages": [source, target]}
     return Json(add_study(service.workspace, caller.name, study, **facts)._asdict(), 201)

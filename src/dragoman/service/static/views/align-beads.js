@@ -29,7 +29,7 @@ export class Beads {
     return this.sentencesOf(this.bead)[this.nth];
   }
   sentencesOf = (bead) => SIDES.flatMap((side) => bead.sides[side].map((number) => [side, number]));
-  isDoubtful = (bead) => !bead.confirmed && (bead.confidence < this.doubtful || !isPair(bead));
+  isDoubtful = (bead) => !bead.confirmed && (bead.confidence ?? 0) < this.doubtful;
   hasLinks = (bead) => this.linked.has(JSON.stringify(bead.sides));
   noteLinks = (bead, saved) => this.linked[saved ? "add" : "delete"](JSON.stringify(bead.sides));
   language = (side) => ({ lang: this.facts.languages[side], dir: this.right_to_left[side] ? "rtl" : "ltr" });
@@ -45,11 +45,11 @@ export class Beads {
   }
 
   /** Goes round at either end. */
-  goToDoubtful(step) {
+  seek(isWanted, step = 1) {
     const size = this.beads.length;
     for (let distance = 1; distance <= size; distance++) {
       const at = (this.at + step * distance + size) % size;
-      if (this.isDoubtful(this.beads[at])) return this.go(at);
+      if (isWanted(this.beads[at])) return this.go(at);
     }
   }
 

@@ -3,6 +3,9 @@
 import { dropZone, field, iconButton } from "../controls.js";
 import { el, fill } from "../dom.js";
 
+/** Of any language, since documents need not be in the model's. */
+export const languageName = (tag) => new Intl.DisplayNames("en", { type: "language" }).of(tag.split("-x-")[0]);
+
 /** Holds the chosen `files` until the form is sent. */
 export function fileField(label, hint, multiple = false) {
   const files = [];
@@ -28,7 +31,7 @@ export function fileField(label, hint, multiple = false) {
 /** Takes any language code, and suggests the model's. */
 export function languageField(app, label) {
   const id = `languages-${label.replace(/\W/g, "")}`;
-  const input = el("input", { list: id, placeholder: "Detect, or type a code such as de", autocapitalize: "off", spellcheck: "false" });
+  const input = el("input", { list: id, placeholder: "Automatic, or a code such as de", autocapitalize: "off", spellcheck: "false" });
   const options = Object.entries(app.model.languages).map(([value, { name }]) => el("option", { value }, name));
   return { value: () => input.value.trim(), element: el("div", field(label, input), el("datalist", { id }, options)) };
 }

@@ -4,6 +4,7 @@ import { download } from "../api.js";
 import { badge, button, count, dialog, heading, iconButton, loading, notice, table } from "../controls.js";
 import { el, fill, icon } from "../dom.js";
 import { Beads, SIDES, isPair } from "./align-beads.js";
+import { languageName } from "./align-fields.js";
 import { editWords } from "./align-words.js";
 
 const PAGE = 50;
@@ -16,8 +17,9 @@ function commandsOf(state) {
   const hasDoubts = () => state.beads.some(state.isDoubtful);
   return [
     { keys: ["Enter"], label: "Confirm", symbol: "check", help: "Confirm the bead, or take that back", run: () => state.confirm() },
-    { keys: ["N"], label: "Next doubtful", symbol: "warning", help: "Go to the next doubtful bead", can: hasDoubts, run: () => state.goToDoubtful(1) },
-    { keys: ["P"], help: "Go to the previous doubtful bead", run: () => state.goToDoubtful(-1) },
+    { keys: ["N"], label: "Next doubtful", symbol: "warning", help: "Go to the next doubtful bead", can: hasDoubts, run: () => state.seek(state.isDoubtful) },
+    { keys: ["P"], help: "Go to the previous doubtful bead", run: () => state.seek(state.isDoubtful, -1) },
+    { keys: ["U"], help: "Go to the next sentence with no match", run: () => state.seek((bead) => !isPair(bead)) },
     { keys: ["M"], label: "Merge", help: "Merge the bead with the next", can: hasNext, run: () => state.merge() },
     { keys: ["S"], label: "Split", help: "Split the bead before the sentence", can: () => state.bead.sides.flat().length > 1, run: () => state.split() },
     { keys: ["Shift+↑"], label: "Move up", help: "Move the sentence into the bead above", can: () => state.at > 0, run: () => state.move(-1) },
@@ -86,7 +88,7 @@ export async function review(root, app, id) {
     state.facts.notes.map((note) => notice("warn", note)),
     el("section.card.flush",
       el(".bar", el(".row.spread", el(".row.tools", { role: "group", "aria-label": "Edit" }, [...buttons.values()]), tally), overview),
-      el(".bead.names", state.facts.languages.map((tag) => el("h3", app.languageName(tag))), el("h3", "Confidence")),
+      el(".bead.names", state.facts.languages.map((tag) => el("h3", languageName(tag))), el("h3", "Confidence")),
       list, pager));
   show();
 }

@@ -3,7 +3,7 @@
 import { get, remove, upload } from "../api.js";
 import { button, confirm, count, empty, heading, iconButton, loading, notice, table, when } from "../controls.js";
 import { el, fill } from "../dom.js";
-import { fileField, languageField } from "./align-fields.js";
+import { fileField, languageField, languageName } from "./align-fields.js";
 import { review } from "./align-review.js";
 
 export async function render(root, app, { id }) {
@@ -47,7 +47,7 @@ async function showList(list, app) {
   }
   const row = (file) => [
     [el("a", { href: app.link("align", { id: file.id }) }, el("bdi", file.name)), el(".muted.small", el("bdi", file.facts.names[1]))],
-    [file.facts.languages.map(app.languageName).join(" → "), el(".muted.small", count(file.facts.sizes[0], "sentence"))],
+    [file.facts.languages.map(languageName).join(" → "), el(".muted.small", count(file.facts.sizes[0], "sentence"))],
     el("span.muted.wide-only", when(file.created)),
     el(".row.end", iconButton("trash", `Delete ${file.name}`, () => discard(file))),
   ];
