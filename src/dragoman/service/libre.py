@@ -8,13 +8,13 @@ from fastapi import APIRouter, Request
 from pydantic import BaseModel, Field, ValidationError
 from starlette.concurrency import run_in_threadpool
 
-from dragoman.engines.outside.service import english_name
 from dragoman.formats.documents.opening import SUFFIXES
 from dragoman.model.documents import translate_markup
 from dragoman.service.answers import Json, RefusalError, first_fault, require_within
 from dragoman.service.keys import CORRECT, TRANSLATE, Caller
 from dragoman.service.languages import detect
 from dragoman.service.state import Served, Service
+from dragoman.text.language_names import english_name
 from dragoman.text.languages import resolve
 
 router = APIRouter(tags=["LibreTranslate"])

@@ -7,13 +7,13 @@ from pydantic import BaseModel, Field
 from starlette.concurrency import run_in_threadpool
 
 from dragoman.engines.base import Translation
-from dragoman.engines.outside.service import english_name
 from dragoman.formats.arrays import as_json
 from dragoman.memory.matches import Context
 from dragoman.service.answers import Json, require_within
 from dragoman.service.glossaries import glossary_of
 from dragoman.service.keys import MEMORY, Caller
 from dragoman.service.state import MayTranslate, Served
+from dragoman.text.language_names import english_name
 from dragoman.text.languages import is_right_to_left, resolve
 from dragoman.text.sentences import sentences
 

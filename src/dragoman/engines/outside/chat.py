@@ -5,8 +5,9 @@ import re
 from collections.abc import Sequence
 
 from dragoman.combination.ballots import Hypothesis
-from dragoman.engines.outside.service import Answer, Query, Service, english_name
+from dragoman.engines.outside.service import Answer, Query, Service
 from dragoman.engines.outside.web import Rejected, Server
+from dragoman.text.language_names import english_name
 
 ENDPOINT = "/chat/completions"
 _INSTRUCTIONS = (

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from dragoman.engines.outside.service import OutsideError, english_name
+from dragoman.engines.outside.service import OutsideError
+from dragoman.text.language_names import english_name
 from dragoman.text.languages import as_tag, variants
 
 _PIECE_MODELS = ("source.spm", "spiece.model", "sentencepiece.bpe.model", "sentencepiece.model", "spm.model")

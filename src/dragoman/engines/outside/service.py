@@ -69,14 +69,3 @@ class Rested(Relay):
             raise OutsideError(self._cause) from None
         self._cause, self._rest = "", 0.0
         return answers
-
-
-def english_name(language: str) -> str:
-    """As in "Portuguese (Brazil)", for telling a model what to translate into."""
-    from babel import Locale
-
-    english, (bare, *others) = Locale("en"), language.split("-")
-    details = [
-        name for part in others if (name := english.territories.get(part) or english.scripts.get(part))
-    ]
-    return str(english.languages.get(bare, language)) + f" ({', '.join(details)})" * bool(details)
