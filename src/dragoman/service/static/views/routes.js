@@ -20,7 +20,7 @@ export function render(root, app) {
 
   function cell(route) {
     const label = `${pairName(app, route)}: ${routeName(app, route.route)}, ${route.dev_bleu === null ? "no score" : `BLEU ${score(route)}`}`;
-    const kinds = [route.dev_bleu !== null && "scored", votersOf(route.route).includes("direct") && "direct"];
+    const kinds = [route.dev_bleu !== null && "scored", votersOf(route.available).includes("direct") && "direct"];
     return el("button.cell", {
       class: kinds.filter(Boolean).join(" "), style: { "--heat": (route.dev_bleu ?? 0) / highest },
       title: label, "aria-label": label, onclick: () => choose(route),
