@@ -7,7 +7,8 @@ from dragoman.combination.ballots import Hypothesis, Poll
 from dragoman.combination.counting import Teller
 from dragoman.combination.recipe import SINGLE, Recipe, standing_by_score
 from dragoman.combination.verdict import Verdict
-from dragoman.engines.base import Engine, Request, Translation, overlap
+from dragoman.engines.base import Engine, Request, Translation
+from dragoman.engines.overlaps import Overlaps
 from dragoman.text.characters import is_blank
 from dragoman.text.segments import Link, Tokeniser
 from dragoman.text.terms import missing
@@ -51,14 +52,16 @@ class ConsensusEngine:
         results = [self._translation(verdict, answers, request) for verdict in verdicts]
         if not request.terms:
             return results
-        standing = zip(self._teller.recipe.standing, answers, strict=True)
-        _, (leader, *_) = max(
-            (entry for entry in standing if entry[1]), key=lambda own: (bool(own[1][0].text), own[0])
-        )
+        leader = self._leader(answers)
         allowed = len(missing(request.terms, leader.text))
-        return [result for result in results if len(missing(request.terms, result.text)) <= allowed] or [
-            leader
-        ]
+        whole = [result for result in results if len(missing(request.terms, result.text)) <= allowed]
+        return whole or [leader]
+
+    def _leader(self, answers: Sequence[list[Translation]]) -> Translation:
+        """The translation of the voter who stands highest, of those that have one."""
+        voters = zip(self._teller.recipe.standing, answers, strict=True)
+        heard = [(standing, listed[0]) for standing, listed in voters if listed]
+        return max(heard, key=lambda entry: (bool(entry[1].text), entry[0]))[1]
 
     def _translation(
         self, verdict: Verdict, answers: Sequence[list[Translation]], request: Request
@@ -67,19 +70,9 @@ class ConsensusEngine:
         plain = Translation(verdict.text, verdict.score, f"{self._name} ({verdict.method})", notes=notes)
         if not request.explain:
             return plain
-        offered = {
-            translation.text: translation
-            for translation in sorted((t for listed in answers for t in listed), key=lambda t: bool(t.links))
-        }
-        links = [
-            Link(link.source, link.target if piece.donor == verdict.text else piece.span)
-            for piece in verdict.pieces
-            for link in offered[piece.donor].links
-            if overlap(link.target, piece.donor_span)
-        ]
         pivots = (listed[0].legs[0].text if listed and listed[0].legs else "" for listed in answers)
         return plain._replace(
-            links=list(dict.fromkeys(links)),
+            links=_links(verdict, answers),
             features=verdict.features,
             voices=[voice._replace(pivot=pivot) for voice, pivot in zip(verdict.voices, pivots, strict=True)],
             slots=verdict.slots,
@@ -107,6 +100,21 @@ def poll_of(request: Request, answers: Sequence[Sequence[Translation]]) -> Poll:
     return Poll(
         [[Hypothesis(t.text, t.score) for t in listed] for listed in answers], source if checked else None
     )
+
+
+def _links(verdict: Verdict, answers: Sequence[list[Translation]]) -> list[Link]:
+    """Each piece keeps the links that it had in the translation that it came from."""
+    offered = {own.text: own.links for listed in answers for own in listed if own.links}
+    donors = {
+        text: Overlaps(offered.get(text, ()), lambda link: link.target)
+        for text in {piece.donor for piece in verdict.pieces}
+    }
+    links = (
+        Link(link.source, link.target if piece.donor == verdict.text else piece.span)
+        for piece in verdict.pieces
+        for link in donors[piece.donor].on(piece.donor_span)
+    )
+    return list(dict.fromkeys(links))
 
 
 def _obedient(request: Request, answers: Sequence[list[Translation]]) -> Sequence[list[Translation]]:

@@ -5,7 +5,8 @@ from itertools import islice
 
 import numpy as np
 
-from dragoman.engines.base import Engine, Request, Translation, overlap
+from dragoman.engines.base import Engine, Request, Translation
+from dragoman.engines.overlaps import Overlaps
 from dragoman.engines.terms.crossing import Crossing
 from dragoman.text.segments import Link, Tokeniser
 
@@ -77,14 +78,7 @@ class PivotEngine:
         score = _FIRST_WEIGHT * middle.score + end.score
         if not explain:
             return Translation(end.text, score, name, notes=notes)
-        links = (
-            Link(a.source, b.target) for a in middle.links for b in end.links if overlap(a.target, b.source)
-        )
-        return Translation(
-            end.text,
-            score,
-            name,
-            list(dict.fromkeys(links)),
-            notes=notes,
-            legs=[middle._replace(terms=()), end],
-        )
+        onward = Overlaps(end.links, lambda link: link.source)
+        links = dict.fromkeys(Link(a.source, b.target) for a in middle.links for b in onward.on(a.target))
+        legs = [middle._replace(terms=()), end]
+        return Translation(end.text, score, name, list(links), notes=notes, legs=legs)

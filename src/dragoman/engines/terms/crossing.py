@@ -4,9 +4,8 @@ A term that the glossary has in that language is written so. Any other is transl
 its links, which keeps the sentence natural. Only where the links fail does it cross as a placeholder.
 """
 
-from collections.abc import Sequence
-
 from dragoman.engines.base import Request, Translation, overlap
+from dragoman.engines.overlaps import Overlaps
 from dragoman.markup.stripping import stand_ins
 from dragoman.text.segments import Link, Span
 from dragoman.text.terms import Term, locate
@@ -17,9 +16,8 @@ _FUNCTION_WORD = 3  # letters at most
 class Crossing:
     def __init__(self, request: Request, pivot: str) -> None:
         self._request, self._pivot = request, pivot
-        self._wordings = [
-            term.elsewhere.get(pivot, "") for term in request.terms
-        ]  # "" for those that are free
+        # "" for a term that is translated freely.
+        self._wordings = [term.elsewhere.get(pivot, "") for term in request.terms]
 
     def request(self, n_best: int) -> Request:
         """For the first engine."""
@@ -67,24 +65,24 @@ class Crossing:
         if not self._wordings:
             return []
         bound = iter(locate(self._bound(), middle.text))
+        by_source = Overlaps(middle.links, lambda link: link.source)
+        by_target = Overlaps(middle.links, lambda link: link.target)
         places = [
-            next(bound) if wording else _followed(term.span, middle.links)
+            next(bound) if wording else _followed(term.span, by_source, by_target)
             for term, wording in zip(self._request.terms, self._wordings, strict=True)
         ]
-        shared = [place and sum(overlap(place, other) for other in places if other) > 1 for place in places]
+        taken = Overlaps(filter(None, places), lambda place: place)
         return [
-            None if crowded and not wording else place
-            for place, crowded, wording in zip(places, shared, self._wordings, strict=True)
+            None if place and not wording and len(taken.on(place)) > 1 else place
+            for place, wording in zip(places, self._wordings, strict=True)
         ]
 
 
-def _followed(source: Span, links: Sequence[Link]) -> Span | None:
+def _followed(source: Span, by_source: Overlaps[Link], by_target: Overlaps[Link]) -> Span | None:
     """The stretch that the source became, unless it has other content, which the term would replace."""
-    targets = [link.target for link in links if overlap(link.source, source)]
+    targets = [link.target for link in by_source.on(source)]
     if not targets:
         return None
     whole = Span(min(own.start for own in targets), max(own.end for own in targets))
-    others = (
-        link.source for link in links if overlap(link.target, whole) and not overlap(link.source, source)
-    )
+    others = (link.source for link in by_target.on(whole) if not overlap(link.source, source))
     return None if any(own.end - own.start > _FUNCTION_WORD for own in others) else whole
