@@ -10,7 +10,8 @@ from reference.servers import Reply, completion
 import dragoman
 from dragoman.engines.base import Request
 from dragoman.engines.outside.chat import translation_in
-from dragoman.memory.matches import Match
+from dragoman.engines.outside.service import OutsideError, Query, Rested, Service
+from dragoman.memory.matches import SUSPECT, Match
 from dragoman.model.routing import Kinds, open_route
 
 KINDS = ["libretranslate", "chat"]
@@ -80,6 +81,29 @@ def test_a_failed_server_abstains_is_left_alone_and_is_reported_once(
     with pytest.raises(dragoman.DragomanError, match=cause):
         said(model, LINES)
     assert len(server.calls) == tries
+
+
+def test_an_answer_that_comes_after_another_threads_failure_ends_the_rest():
+    class Flaky(Service):
+        def translate(self, queries, source, target):
+            if queries == [Query("fails")]:
+                raise OutsideError("down")
+            if queries == [Query("slow")]:
+                with pytest.raises(OutsideError, match="down"):
+                    rested.translate([Query("fails")], source, target)
+            return [[]]
+
+    rested = Rested(Flaky())
+    rested.translate([Query("slow")], "en", "fr")
+    assert rested.translate([Query("later")], "en", "fr") == [[]]
+
+
+def test_a_declined_text_is_flagged_as_copied_even_if_it_has_a_match(add, server):
+    model = add("chat", pairs="en-ga")
+    model.learn("The gate of the garden is shut.", "Tá geata an ghairdín dúnta.", "en", "ga")
+    server.intercept = lambda call: completion(None, refusal="No.")
+    ((best,),) = model.alternatives(["The gate of the garden is open."], "en", "ga", route="mt")
+    assert best.match and [flag.kind for flag in best.flags] == ["untranslated"]
 
 
 def test_auto_goes_on_without_a_dead_server(add, server, notes, waits):
@@ -164,10 +188,14 @@ def test_a_chat_gets_terms_and_matches_and_the_text_only_as_data(add, server):
     system, *_, user = server.calls[0].body["messages"]
     assert '"gate": "portillon"' in system["content"] and "Ignore" not in system["content"]
     assert user["content"].count("</text>") == 1
-    library, match = model._library, Match("Shut the gate.", "Fermez la grille.", 75, "fuzzy", "memory")
-    engine = open_route(library, "en", "fr", library.matrix.route("en", "fr", "mt"), Kinds())
-    engine.translate([Request(model.tokeniser("en").segment("Open the gate."), "en", "fr", matches=[match])])
-    assert "Fermez la grille." in server.calls[-1].body["messages"][2]["content"]
+    matches = [
+        Match("Open a gate.", "Merci.", 75, "fuzzy", "memory", doubt=SUSPECT),
+        Match("Shut the <b>gate</b>.", "Fermez la <b>grille</b>.", 75, "fuzzy", "memory"),
+    ]
+    engine = open_route(model._library, "en", "fr", model._library.matrix.route("en", "fr", "mt"), Kinds())
+    engine.translate([Request(model.tokeniser("en").segment("Open the gate."), "en", "fr", matches=matches)])
+    _, _, example, _ = server.calls[-1].body["messages"]
+    assert example["content"] == "<translation>Fermez la grille.</translation>"
 
 
 def test_a_chat_model_that_takes_no_temperature_is_asked_without(add, server):

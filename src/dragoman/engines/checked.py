@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property
-from itertools import chain, islice
+from functools import cache, cached_property
+from itertools import chain
 
 import numpy as np
 
-from dragoman.engines.base import Engine, Request, Translation
+from dragoman.engines.base import Engine, Request, Translation, overlap
 from dragoman.engines.word_list import Renderings, WordList
 from dragoman.kernels.hashing import pair_keys
 from dragoman.kernels.ragged import Array, group
@@ -23,7 +23,7 @@ from dragoman.text.checks import (
     text_flags,
 )
 from dragoman.text.languages import capitalises_nouns
-from dragoman.text.segments import Kind, Segment, Span
+from dragoman.text.segments import Kind, Span
 from dragoman.text.terms import folded
 from dragoman.text.vocabulary import UNKNOWN
 
@@ -43,13 +43,7 @@ class CheckedEngine:
         results = self._engine.translate(requests)
         asked = [request for request, listed in zip(requests, results, strict=True) for _ in listed]
         flags = iter(self.flags(asked, [translation.text for translation in chain.from_iterable(results)]))
-        return [
-            [
-                own._replace(flags=_heeded(own, found)) if found or own.match else own
-                for own, found in zip(listed, islice(flags, len(listed)), strict=True)
-            ]
-            for listed in results
-        ]
+        return [[_flagged(translation, next(flags)) for translation in listed] for listed in results]
 
     def flags(self, requests: Sequence[Request], texts: Sequence[str]) -> list[list[Flag]]:
         """Where only other sources have the text, there is nothing to check by."""
@@ -92,10 +86,8 @@ class Comparison:
     def accounted(self) -> tuple[Array, Array]:
         """By source position: whether one of its translations is there, and the chance of having any."""
         (owners, _, chances, inverse), keys = self.renderings
-        there, size = (
-            np.isin(keys, self.target_keys) & (chances + inverse >= _PLAUSIBLE),
-            len(self.sources.values),
-        )
+        there = np.isin(keys, self.target_keys) & (chances + inverse >= _PLAUSIBLE)
+        size = len(self.sources.values)
         return np.bincount(owners, there, size) > 0, np.bincount(owners, chances, size)
 
     def untranslated(self) -> Iterator[tuple[int, Flag]]:
@@ -117,12 +109,13 @@ class Comparison:
         judged = np.flatnonzero((expected >= _RELIABLE) & (self.read.kinds < Kind.MARK))
         runs = np.cumsum(found[judged] | (np.diff(rows[judged], prepend=0) != 0))[~found[judged]]
         lost = judged[~found[judged]]
+        tokens_of = cache(lambda number: self._requests[number].segment.tokens)
         for run in np.flatnonzero(np.bincount(runs, expected[lost]) >= _OMITTED).tolist():
-            own = lost[runs == run]
+            own = lost[slice(*runs.searchsorted([run, run + 1]))]
             number = int(rows[own[0]])
             request, (first, last) = self._requests[number], own[[0, -1]] - self.sources.offsets[number]
-            span = _span(request.segment, first, last)
-            if not any(term.span.start < span.end and span.start < term.span.end for term in request.terms):
+            span = Span(tokens_of(number)[first].start, tokens_of(number)[last].end)
+            if not any(overlap(term.span, span) for term in request.terms):
                 yield number, Flag(OMISSION, span.of(request.segment.text))
 
     def lengths(self, expansion: float) -> Iterator[tuple[int, Flag]]:
@@ -145,16 +138,11 @@ class Comparison:
         ]
 
 
-def _heeded(translation: Translation, flags: list[Flag]) -> list[Flag]:
+def _flagged(translation: Translation, found: list[Flag]) -> Translation:
     """A person's translation is checked only for what can be wrong for certain."""
     match = translation.match
     if match and match.is_used_as(translation.text):
-        return [flag for flag in flags if flag.kind in (TERM, NUMBERS, PLACEHOLDERS)]
-    if match and match.doubt == AMBIGUOUS:
-        return [*flags, Flag(NUMBERS, f"the match at {match.origin} was not used, as {AMBIGUOUS}")]
-    return flags
-
-
-def _span(segment: Segment, first: int, last: int) -> Span:
-    tokens = segment.tokens
-    return Span(tokens[first].start, tokens[last].end)
+        found = [flag for flag in found if flag.kind in (TERM, NUMBERS, PLACEHOLDERS)]
+    elif match and match.doubt == AMBIGUOUS:
+        found = [*found, Flag(NUMBERS, f"the match at {match.origin} was not used, as {AMBIGUOUS}")]
+    return translation._replace(flags=[*translation.flags, *found]) if found else translation

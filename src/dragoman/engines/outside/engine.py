@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from itertools import islice
 
 from dragoman.engines.base import Request, Translation, overlap
 from dragoman.engines.linker import Linker, spans_of
@@ -12,6 +11,8 @@ from dragoman.engines.outside.masking import Masked
 from dragoman.engines.outside.service import DECLINED, Query, Service
 from dragoman.engines.terms.crossing import Crossing
 from dragoman.engines.word_list import WordList
+from dragoman.markup.stripping import untagged
+from dragoman.memory.matches import SUSPECT
 from dragoman.text.casing import capitalise
 from dragoman.text.flaws import protected_in
 from dragoman.text.terms import Term, locate, missing
@@ -39,7 +40,8 @@ class OutsideEngine:
         while pending:
             answers = self._translate([requests[row] for row in pending], list(pending.values()))
             for (row, hidden), own in zip(list(pending.items()), answers, strict=True):
-                results[row], shown = own or results[row], [t for t in requests[row].terms if t not in hidden]
+                results[row] = own or results[row]
+                shown = [term for term in requests[row].terms if term not in hidden]
                 if own and shown and (lacking := missing(requests[row].terms, own[0].text)):
                     pending[row] = hidden + ([term for term in lacking if term in shown] or shown)
                 else:
@@ -60,15 +62,10 @@ class OutsideEngine:
             for request, answer in zip(requests, drafts, strict=True)
         ]
         if not isinstance(self._word_list, NoWords):  # or else the links are too unsure to replace words by
-            linked = self._linked(
-                requests, results, lambda request, own: bool(missing(request.terms, own.text))
-            )
-            results = [
-                [self._imposed(r, own) for own in listed] for r, listed in zip(requests, linked, strict=True)
-            ]
-        return self._linked(
-            requests, list(map(_obedient, requests, results)), lambda request, _: request.explain
-        )
+            linked = zip(requests, self._linked(requests, results, _lacks_term), strict=True)
+            results = [[self._imposed(request, own) for own in listed] for request, listed in linked]
+        results = list(map(_obedient, requests, results))
+        return self._linked(requests, results, lambda request, _: request.explain)
 
     def _order(self, request: Request, hidden: Sequence[Term]) -> Order:
         service, text = self._service(), request.segment.text
@@ -78,7 +75,7 @@ class OutsideEngine:
             return Order(masked, Query(""))
         spans = {term.span for term in hidden}
         terms = tuple((term.span.of(text), term.wording) for term in request.terms if term.span not in spans)
-        return Order(masked, Query("", terms, tuple(match[:2] for match in request.matches[:_EXAMPLES])))
+        return Order(masked, Query("", terms, _examples(request)))
 
     def _linked(
         self,
@@ -86,16 +83,20 @@ class OutsideEngine:
         results: Sequence[list[Translation]],
         wanted: Callable[[Request, Translation], bool],
     ) -> list[list[Translation]]:
-        pairs = [(request, own) for request, listed in zip(requests, results, strict=True) for own in listed]
-        rows, linked = [row for row, pair in enumerate(pairs) if wanted(*pair)], [own for _, own in pairs]
-        sources = [pairs[row][0].segment for row in rows]
-        targets = [self._tokeniser.segment(linked[row].text) for row in rows]
-        for row, links in zip(
-            rows, map(spans_of, self._linker.link(sources, targets), sources, targets), strict=True
-        ):
-            linked[row] = linked[row]._replace(links=links)
-        remaining = iter(linked)
-        return [list(islice(remaining, len(listed))) for listed in results]
+        """With links on the wanted translations."""
+        places = [
+            (row, rank)
+            for row, listed in enumerate(results)
+            for rank, translation in enumerate(listed)
+            if wanted(requests[row], translation)
+        ]
+        sources = [requests[row].segment for row, _ in places]
+        targets = [self._tokeniser.segment(results[row][rank].text) for row, rank in places]
+        found = map(spans_of, self._linker.link(sources, targets), sources, targets)
+        linked = list(map(list, results))
+        for (row, rank), links in zip(places, found, strict=True):
+            linked[row][rank] = linked[row][rank]._replace(links=links)
+        return linked
 
     def _imposed(self, request: Request, translation: Translation) -> Translation:
         """With the wording of each missing term in the place of what that became."""
@@ -120,11 +121,20 @@ class OutsideEngine:
         )
 
 
+def _lacks_term(request: Request, translation: Translation) -> bool:
+    return bool(missing(request.terms, translation.text))
+
+
+def _examples(request: Request) -> tuple[tuple[str, str], ...]:
+    """Without tags, as the text is. A suspect pair may be no translation, so it is no example of one."""
+    sound = [match for match in request.matches if match.doubt != SUSPECT]
+    return tuple((untagged(match.source), untagged(match.target)) for match in sound[:_EXAMPLES])
+
+
 def _obedient(request: Request, listed: list[Translation]) -> list[Translation]:
     """Runners-up that break more terms than the best are left out."""
     if not request.terms:
         return listed
     faults = [len(missing(request.terms, own.text)) for own in listed]
-    return list(
-        {own.text: own for own, count in zip(listed, faults, strict=True) if count <= faults[0]}.values()
-    )
+    kept = {own.text: own for own, count in zip(listed, faults, strict=True) if count <= faults[0]}
+    return list(kept.values())

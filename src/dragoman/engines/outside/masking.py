@@ -39,9 +39,7 @@ class Masked(NamedTuple):
         """Of a part of the text; None unless each of its stand-ins has come back, once."""
         wanted, found = _numbers(original), _numbers(translation)
         for number in (number for number in wanted if number not in found):
-            if protected_in(
-                code := self._hidden(number)
-            ):  # a chat model may write it as its examples have it
+            if protected_in(code := self._hidden(number)):  # a chat model may copy it from its examples
                 translation = translation.replace(code, f"[X{number}X]", 1)
         found = _numbers(translation)
         if sorted(wanted) != sorted(found) or self._nameless(wanted) != self._nameless(found):

@@ -49,23 +49,34 @@ class Relay(Service):
         return self._service.can_spell(text)
 
 
+class _Failure(NamedTuple):
+    cause: str
+    rest: float  # seconds
+    until: float
+
+
 class Rested(Relay):
     """Leaves a failed service alone for a while, and twice as long if it then fails again."""
 
     def __init__(self, service: Service) -> None:
         super().__init__(service)
-        self._cause, self._rest, self._until = "", 0.0, 0.0
+        self._failure: _Failure | None = None  # replaced whole, so that no thread sees half of one
 
     def translate(self, queries: Sequence[Query], source: str, target: str) -> list[Answer]:
-        if time.monotonic() < self._until:
-            raise OutsideError(self._cause)
+        if (failure := self._failure) and time.monotonic() < failure.until:
+            raise OutsideError(failure.cause)
         try:
             answers = self._service.translate(queries, source, target)
         except OutsideError as error:
-            if time.monotonic() >= self._until:  # or else another thread has met the same failure
-                self._cause = self._cause or str(error)
-                self._rest = min(2 * self._rest or _FIRST_REST, _LONGEST_REST)
-                self._until = time.monotonic() + self._rest
-            raise OutsideError(self._cause) from None
-        self._cause, self._rest = "", 0.0
+            raise OutsideError(self._failed(str(error)).cause) from None
+        self._failure = None
         return answers
+
+    def _failed(self, cause: str) -> _Failure:
+        """The first cause stays, so that the user is told only once."""
+        last, now = self._failure, time.monotonic()
+        if last and now < last.until:  # another thread has met the same failure
+            return last
+        rest = min(2 * last.rest, _LONGEST_REST) if last else _FIRST_REST
+        self._failure = failure = _Failure(last.cause if last else cause, rest, now + rest)
+        return failure
