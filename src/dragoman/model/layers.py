@@ -28,8 +28,7 @@ def witness_of(library: Library, source: str, target: str) -> Witness | None:
     legs = library.matrix.nearest_legs(source, target, [])
     if not legs or not library.manifest.memory:
         return None
-    parts = [library.engine(leg.source, leg.target, bridge=leg.bridge).parts for leg in legs]
-    return Witness(parts, direct=len(legs) == 1 and not legs[0].bridge)
+    return Witness(library.parts(legs), direct=len(legs) == 1 and not legs[0].bridge)
 
 
 class Layers:
@@ -45,17 +44,15 @@ class Layers:
         self._finder = lru_cache(_GLOSSARIES_KEPT)(self._make_finder)
 
     def engine(self, glossary: Glossary | None, check: bool, confidence: bool = False) -> Engine:
-        engine, tokenisers = (
-            self._engine,
-            [self._library.tokeniser(tag) for tag in (self._source, self._target)],
-        )
+        source, target = map(self._library.tokeniser, (self._source, self._target))
+        engine = self._engine
         if check:
             engine = CheckedEngine(engine, self._word_list, self._expansion)
         if check and confidence:
-            engine = ConfidentEngine(engine, tokenisers[1], self._witness, self._scale)
+            engine = ConfidentEngine(engine, target, self._witness, self._scale)
         if finder := self._finder(glossary):
             engine = TermEngine(engine, finder)
-        return engine if tokenisers[0].pretokenised else TaggedEngine(engine, *tokenisers)
+        return engine if source.pretokenised else TaggedEngine(engine, source, target)
 
     def _make_finder(self, given: Glossary | None) -> Finder | None:
         indexes = [own.index(self._source, self._target) for own in (given, self._library.glossary) if own]
@@ -67,10 +64,9 @@ class Layers:
     @cached_property
     def _word_list(self) -> WordList | None:
         """An imported model has none, nor has a pair that only outside engines serve."""
-        if not self._legs:
+        if not self._legs or not self._library.manifest.memory:
             return None
-        engines = (self._library.engine(leg.source, leg.target, bridge=leg.bridge) for leg in self._legs)
-        return WordList([engine.parts for engine in engines]) if self._library.manifest.memory else None
+        return WordList(self._library.parts(self._legs))
 
     @cached_property
     def _witness(self) -> Witness | None:

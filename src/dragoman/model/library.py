@@ -1,5 +1,6 @@
 """A generation's engines and their parts, put together from its files when they are first needed."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -52,28 +53,24 @@ class Library:
 
     def within_memory(self, engine: Engine, *pairs: PairEntry) -> Engine:
         """The engine, which reads these pairs' files, as one that counts against the limit."""
-        languages = self.manifest.languages
-        names = {
-            name
-            for p in pairs
-            for name in (
-                *p.files(),
-                languages[p.target].lms,
-                languages[p.source].text,
-                languages[p.target].text,
-            )
-        }
+        names: set[str] = set()
+        for pair in pairs:
+            source, target = (self.manifest.languages[tag] for tag in (pair.source, pair.target))
+            names.update(pair.files(), (source.text, target.text, target.lms))
         return Resident(engine, [self.files[name] for name in sorted(names)], self._residence)
 
     def word_list(self, source: str, target: str) -> WordList:
         """By the pair's own engine, or else by its most promising way."""
-        if (source, target) not in self._word_lists and not self.matrix.voters(source, target):
-            self._word_lists[source, target] = NoWords(self.orthography(source), self.orthography(target))
         if (source, target) not in self._word_lists:
-            legs = self.matrix.legs(source, target, self.matrix.voters(source, target)[0])
-            engines = (self.engine(leg.source, leg.target, bridge=leg.bridge) for leg in legs)
-            self._word_lists[source, target] = WordList([engine.parts for engine in engines])
+            legs = self.matrix.nearest_legs(source, target, [])
+            self._word_lists[source, target] = (
+                WordList(self.parts(legs)) if legs else NoWords(*map(self.orthography, (source, target)))
+            )
         return self._word_lists[source, target]
+
+    def parts(self, legs: Sequence[PairEntry]) -> list[Parts]:
+        """Of each one's default engine."""
+        return [self.engine(leg.source, leg.target, bridge=leg.bridge).parts for leg in legs]
 
     @cached_property
     def glossary(self) -> Glossary:
@@ -88,11 +85,13 @@ class Library:
         return self.orthography(language).tokeniser
 
     def orthography(self, language: str) -> Orthography:
-        if language not in self._orthographies and language not in self.manifest.languages:
-            self._orthographies[language] = bare_orthography(language)
         if language not in self._orthographies:
-            text = self.files[self.manifest.languages[language].text]
-            self._orthographies[language] = text.read(Orthography, "orthography")
+            entry = self.manifest.languages.get(language)  # an outside engine may bring others
+            self._orthographies[language] = (
+                self.files[entry.text].read(Orthography, "orthography")
+                if entry
+                else bare_orthography(language)
+            )
         return self._orthographies[language]
 
     def language_models(self, language: str) -> dict[str, LanguageModel]:

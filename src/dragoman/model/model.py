@@ -1,12 +1,11 @@
 """A trained model, opened for translating."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack, overload
 
-from dragoman.corpus.shifts import require_in_step
 from dragoman.engines.base import Translation
 from dragoman.engines.phrase.engine import PhraseEngine
 from dragoman.errors import DragomanError
@@ -16,13 +15,14 @@ from dragoman.memory.matches import Context
 from dragoman.model.correcting import Correcting, strings
 from dragoman.model.facts import describe
 from dragoman.model.folder import open_generation
+from dragoman.model.given_texts import Also, by_language, split_alike
 from dragoman.model.glossary import Glossary, Terms, load_glossary
 from dragoman.model.library import Library
 from dragoman.model.memories import Memories
 from dragoman.model.residence import DEFAULT_MEMORY
 from dragoman.model.routes import AUTO
 from dragoman.model.searching import Searching, checked_contexts
-from dragoman.model.translator import LONGEST_SEGMENT, TOO_LONG, Asked, Translator, Way
+from dragoman.model.translator import Asked, Translator, Way
 from dragoman.progress import Progress
 from dragoman.text.languages import items, resolve
 from dragoman.text.segments import Tokeniser
@@ -42,7 +42,7 @@ class _Options(TypedDict, total=False):
     pivot_texts: int
     engine: str | None
     guess: bool
-    also: Mapping[str, str | Iterable[str]] | None
+    also: Also | None
     method: str | None
     glossary: Terms | None
     check: bool
@@ -94,8 +94,7 @@ class Model(Correcting, Searching):
             return self.translate([texts], source, target, **options)[0]
         split = [text.split("\n") for text in strings(texts)]
         options["check"] = False  # no one would see the flags
-        also = _parallel(options.get("also"), len(split))
-        options["also"] = {tag: list(_lines_like(own, split)) for tag, own in also.items()}
+        options["also"] = split_alike(options.get("also"), split)
         results = self.alternatives(
             [line for lines in split for line in lines], source, target, n_best=1, **options
         )
@@ -118,7 +117,7 @@ class Model(Correcting, Searching):
         pivot_texts: int = 1,
         engine: str | None = None,
         guess: bool = True,
-        also: Mapping[str, str | Iterable[str]] | None = None,
+        also: Also | None = None,
         method: str | None = None,
         threads: int | None = None,
         cluster: str | None = None,
@@ -135,44 +134,24 @@ class Model(Correcting, Searching):
         translations. `also` has the same texts in other languages. `method` says how several engines or
         sources are joined. `cluster` is a Dask scheduler's address.
         """
-        if not 1 <= n_best <= MOST_ALTERNATIVES:
-            raise DragomanError(
-                f"the number of alternatives must be from 1 to {MOST_ALTERNATIVES}, not {n_best}"
-            )
-        if not 1 <= pivot_texts <= _MOST_PIVOT_TEXTS:
-            raise DragomanError(
-                f"the number of pivot texts must be from 1 to {_MOST_PIVOT_TEXTS}, not {pivot_texts}"
-            )
-        workers, lines, matrix = Workers(threads, progress), strings(texts), self._library.matrix
-        source, target = matrix.pair(source, target)
-        others = {matrix.pair(tag, target)[0]: own for tag, own in _parallel(also, len(lines)).items()}
-        if source in others or len(others) < len(also or ()):
-            raise DragomanError("a source language is given twice; give each text in a different one")
-        for own in (lines, *others.values()):
-            if long := next((line for line, text in enumerate(own, 1) if len(text) > LONGEST_SEGMENT), 0):
-                raise DragomanError(f"line {long}: {TOO_LONG}")
-        require_in_step({f"the text in {tag}": own for tag, own in {source: lines, **others}.items()})
+        _require_count(n_best, "alternatives", MOST_ALTERNATIVES)
+        _require_count(pivot_texts, "pivot texts", _MOST_PIVOT_TEXTS)
         if not isinstance(route, str):
             raise DragomanError('the route is one string, such as "auto" or "direct+via:en,es"')
-        way = Way(
-            (source, *others),
-            target,
-            route,
-            tuple(items(avoid)),
-            tuple(items(engine)),
-            guess,
-            pivot_texts,
-            method,
-        )
-        translator, texts_by_row = self._translator(way), zip(lines, *others.values(), strict=True)
-        rows = list(zip(texts_by_row, checked_contexts(contexts, len(lines)), strict=True))
+        workers, lines = Workers(threads, progress), strings(texts)
+        source, target = self.pair(source, target)
+        columns = by_language(self._library.matrix, lines, source, target, also)
+        barred, kinds = tuple(items(avoid)), tuple(items(engine))
+        way = Way(tuple(columns), target, route, barred, kinds, guess, pivot_texts, method)
+        translator, side_by_side = self._translator(way), zip(*columns.values(), strict=True)
+        rows = list(zip(side_by_side, checked_contexts(contexts, len(lines)), strict=True))
         terms = self._glossary(glossary, source, target, workers.progress)
         asked = Asked(n_best, explain, check, terms, confidence)
         if cluster and rows:
-            return _heard(
-                translator.on_cluster(cluster, rows, asked, threads, workers.progress), workers.progress
-            )
-        return _heard(translator.translate(rows, asked, workers), workers.progress)
+            results = translator.on_cluster(cluster, rows, asked, threads, workers.progress)
+        else:
+            results = translator.translate(rows, asked, workers)
+        return _heard(results, workers.progress)
 
     def translate_file(
         self,
@@ -256,20 +235,9 @@ def _require_known(given: Iterable[str], method: str, *barred: str) -> None:
         )
 
 
-def _parallel(also: Mapping[str, str | Iterable[str]] | None, count: int) -> dict[str, list[str]]:
-    texts = {language: strings(lines) for language, lines in (also or {}).items()}
-    for language, lines in texts.items():
-        if len(lines) != count:
-            raise DragomanError(
-                f"the source has {count} lines but the text in {language} has {len(lines)}; give one for each"
-            )
-    return texts
-
-
-def _lines_like(texts: list[str], split: list[list[str]]) -> Iterator[str]:
-    """A text with another number of lines than its source cannot be matched to them, so abstains."""
-    for text, lines in zip(texts, split, strict=True):
-        yield from text.split("\n") if text.count("\n") + 1 == len(lines) else [""] * len(lines)
+def _require_count(count: int, what: str, most: int) -> None:
+    if not 1 <= count <= most:
+        raise DragomanError(f"the number of {what} must be from 1 to {most}, not {count}")
 
 
 def _heard(results: Iterable[list[Translation]], progress: Progress) -> Iterator[list[Translation]]:

@@ -124,10 +124,8 @@ def _try_out(library: Library, entry: OutsideEntry, progress: Progress) -> None:
     """On a country's name, which is known in every language and gives nothing away."""
     service = open_service(library.path, entry)
     for source, target in entry.pairs:
-        text, engine = (
-            _sample(source),
-            OutsideEngine(entry.name, lambda: service, library.word_list(source, target)),
-        )
+        text = _sample(source)
+        engine = OutsideEngine(entry.name, lambda: service, library.word_list(source, target))
         ((result,),) = engine.translate([Request(library.tokeniser(source).segment(text), source, target)])
         if not result.text:
             raise DragomanError(

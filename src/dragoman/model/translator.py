@@ -65,23 +65,11 @@ class Translator:
         )
 
     def translate(self, rows: Sequence[Row], asked: Asked, workers: Workers) -> Iterator[list[Translation]]:
-        (source, *others), target = self._way.sources, self._way.target
-        tokeniser, blocks = self._library.tokeniser(source), range(0, len(rows), _BLOCK)
         engine = self._layers.engine(asked.glossary, asked.check, asked.confidence)
+        blocks = range(0, len(rows), _BLOCK)
         workers.progress.expect(len(blocks))
         for start in blocks:
-            requests = [
-                Request(
-                    tokeniser.segment(text),
-                    source,
-                    target,
-                    asked.n_best,
-                    asked.explain,
-                    dict(zip(others, same, strict=True)),
-                    context=context,
-                )
-                for (text, *same), context in rows[start : start + _BLOCK]
-            ]
+            requests = self._requests(rows[start : start + _BLOCK], asked)
             yield from (own or [ABSTENTION] for own in translate_in_chunks(engine, requests, workers))
 
     def on_cluster(
@@ -92,18 +80,30 @@ class Translator:
         threads: int | None,
         progress: Progress,
     ) -> Iterator[list[Translation]]:
-        model = (
-            self._library.path.resolve(),
-            digest(as_json(self._library.manifest)),
-            self._library.gigabytes,
-            self._way,
-        )
+        library = self._library
+        model = library.path.resolve(), _generation(library), library.gigabytes, self._way
         shards = [
             (model, rows[start : start + _SHARD], asked, threads) for start in range(0, len(rows), _SHARD)
         ]
         with connected(address, progress) as cluster:
             progress.expect(1)
             yield from chain.from_iterable(cluster.map(_translate_shard, shards, __name__))
+
+    def _requests(self, rows: Sequence[Row], asked: Asked) -> list[Request]:
+        source, *others = self._way.sources
+        segment = self._library.tokeniser(source).segment
+        return [
+            Request(
+                segment(text),
+                source,
+                self._way.target,
+                asked.n_best,
+                asked.explain,
+                dict(zip(others, same, strict=True)),
+                context=context,
+            )
+            for (text, *same), context in rows
+        ]
 
 
 def uses_training_text(engines: Sequence[str]) -> bool:
@@ -134,6 +134,10 @@ def _open(library: Library, way: Way, wrap: Callable[[Engine, str, str], Engine]
     return open_multi_source(library, engines, way.target, way.method, kinds, direct), routes[way.sources[0]]
 
 
+def _generation(library: Library) -> str:
+    return digest(as_json(library.manifest))
+
+
 def _translate_shard(
     model: tuple[Path, str, float, Way],
     rows: Sequence[Row],
@@ -147,7 +151,7 @@ def _translate_shard(
 @lru_cache(maxsize=1)
 def _on_worker(path: Path, generation: str, gigabytes: float, way: Way) -> Translator:
     library = Library(path, open_generation(path), gigabytes)
-    if digest(as_json(library.manifest)) != generation:
+    if _generation(library) != generation:
         raise DragomanError(
             "a worker has another model under this path; share it, and do not retrain meanwhile", path
         )

@@ -18,7 +18,7 @@ from dragoman.model.routes import DIRECT, Route
 from dragoman.model.voters import outside_in
 
 _DIRECT_LEAD = 2.0  # BLEU points that a direct engine is taken to be ahead, where nothing is measured
-_BEHIND = {"ngram": 1.0, "word": 15.0}  # likewise, of the phrase engine
+_BEHIND = {"ngram": 1.0, "word": 15.0}  # likewise, behind phrase; example is level where it speaks
 
 
 class Packed(NamedTuple):
@@ -79,11 +79,6 @@ def _recipe(library: Library, route: Route, ways: Sequence[tuple[str, str]]) -> 
     scores |= dict.fromkeys(untried, scores[DIRECT] - _DIRECT_LEAD)
     standing = standing_by_score([scores.get(voter, usual) - _BEHIND.get(kind, 0) for voter, kind in ways])
     if tuned and tuned.method == route.method:
-        return (
-            library.files[tuned.file]
-            .read(Packed, "recipe")
-            .recipe()
-            .among(voters)
-            ._replace(standing=standing)
-        )
+        stored = library.files[tuned.file].read(Packed, "recipe").recipe()
+        return stored.among(voters)._replace(standing=standing)
     return Recipe(route.method, voters, standing)
