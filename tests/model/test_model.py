@@ -7,7 +7,7 @@ SENTENCE = "Please bring your passport."
 
 
 def test_alternatives_are_distinct_and_ranked(town_hall):
-    (found,) = town_hall.alternatives([SENTENCE], "en", "fr", n_best=20)
+    (found,) = town_hall.alternatives([SENTENCE], "en", "fr", n_best=20, engine="phrase")
     assert found[0].text == town_hall.translate(SENTENCE, "en", "fr") == "Veuillez apporter votre passeport."
     assert len({translation.text for translation in found}) == len(found) > 15
     assert [t.score for t in found] == sorted((t.score for t in found), reverse=True)
@@ -38,8 +38,9 @@ def test_a_segment_may_have_any_length(town_hall):
     assert text.count("passeport") == 2000
 
 
-def test_line_breaks_and_edges_are_kept(town_hall):
-    translated = town_hall.translate(f"  {SENTENCE}\r\n\n{SENTENCE} ", "en", "fr")
+@pytest.mark.parametrize("engine", [None, "phrase"], ids=["memory", "phrase"])
+def test_line_breaks_and_edges_are_kept(town_hall, engine):
+    translated = town_hall.translate(f"  {SENTENCE}\r\n\n{SENTENCE} ", "en", "fr", engine=engine)
     assert translated == "  Veuillez apporter votre passeport.\r\n\nVeuillez apporter votre passeport. "
     assert town_hall.translate([], "en", "fr") == []
 

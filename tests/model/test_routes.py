@@ -188,7 +188,7 @@ def test_language_codes_resolve_alike_in_routes_and_errors_list_what_there_is(tm
     texts = {"qaa-x-river": SIX_EN, "pt-BR": SIX_FR, "de": SIX_EN[::-1], "zh-Hans": ["我爱男孩。"] * 6}
     model = dragoman.train(texts, tmp_path / "model", pairs=["qaa-x-river:pt-BR", "pt-BR:de", "de:zh-Hans"])
     results = {
-        model.translate(SIX_EN[0], "QAA-X-RIVER", "deu", route=f"via:{tag}")
+        model.translate(SIX_EN[0], "QAA-X-RIVER", "deu", route=f"via:{tag}", engine="phrase")
         for tag in ("pt-BR", "pt_BR", "PT-br", "pb")
     }
     assert len(results) == 1
@@ -221,7 +221,7 @@ def test_many_languages_get_four_pivots_and_every_pair_a_route(tmp_path):
     model = dragoman.train(texts, tmp_path / "model", effort="fast")
     assert (len(model.info()["pivots"]), len(model.info()["pairs"]), len(model.pairs)) == (4, 36, 42)
     assert all(
-        model.translate(texts[source][0], source, target) == texts[target][0]
+        model.translate(texts[source][0], source, target, engine="phrase") == texts[target][0]
         for source, target in model.pairs
     )
     assert len(dragoman.train(texts, tmp_path / "model", pairs="all", effort="fast").info()["pairs"]) == 42
@@ -293,12 +293,8 @@ def test_a_bridge_is_a_route(tmp_path, way):
     ]
     model = dragoman.train(files, tmp_path / "model", pairs="fr-de", bridges=f"{way}:fr,en,de", effort="fast")
     for route in (f"{way}:en", f"via:en+{way}:en"):
-        assert (
-            dragoman.score(model.translate(lines["fr"][:50], "fr", "de", route=route), lines["de"][:50])[
-                "bleu"
-            ]
-            > 50
-        )
+        translated = model.translate(lines["fr"][:50], "fr", "de", route=route, engine="phrase")
+        assert dragoman.score(translated, lines["de"][:50])["bleu"] > 50
 
 
 @pytest.fixture

@@ -39,7 +39,7 @@ def test_an_empty_side_is_skipped_and_named(tmp_path, notes):
     assert notes.having("skipped") == [
         "en and fr: skipped 1 pair with an empty side (first at in.en-fr, line 2)"
     ]
-    assert model.translate(["red door", "", "red"]) == ["porte rouge", "", "rouge"]
+    assert model.translate(["red door", "", "red"], engine="phrase") == ["porte rouge", "", "rouge"]
 
 
 def test_long_and_lopsided_pairs_are_counted(train, notes):
@@ -57,14 +57,14 @@ def test_only_line_feeds_end_lines(tmp_path):
     (tmp_path / "t.en").write_bytes("one\rtwo\u2028three\n".encode())
     (tmp_path / "t.de").write_bytes(b"eins zwei drei\r\n")
     model = dragoman.train([tmp_path / "t.en", tmp_path / "t.de"], tmp_path / "m")
-    assert model.translate("one two three", target="de") == "eins zwei drei"
+    assert model.translate("one two three", target="de", engine="phrase") == "eins zwei drei"
 
 
 def test_utf_16_tmx_equals_its_utf_8_twin(tmp_path):
     unit = [("xml:lang", "de", "„Tür“ √2"), ("xml:lang", "en", "“door” √2")]
     for encoding in ("utf-8", "utf-16"):
         model = dragoman.train(tmx(tmp_path / "a.tmx", [unit], encoding), tmp_path / encoding)
-        assert model.translate("“door” √2", "en") == "„Tür“ √2"
+        assert model.translate("“door” √2", "en", engine="phrase") == "„Tür“ √2"
 
 
 def test_units_are_paired_by_language_and_an_exact_variant_wins(tmp_path, notes):
@@ -75,7 +75,12 @@ def test_units_are_paired_by_language_and_an_exact_variant_wins(tmp_path, notes)
         [("lang", "en", "bag"), ("lang", "de-AT", "sackerl"), ("lang", "de", "tüte")],
     ]
     model = dragoman.train(tmx(tmp_path / "a.tmx", units), tmp_path / "m", pairs="en-de", progress=notes)
-    assert model.translate(["lift", "door", "january", "bag"]) == ["aufzug", "door", "jänner", "tüte"]
+    assert model.translate(["lift", "door", "january", "bag"], engine="phrase") == [
+        "aufzug",
+        "door",
+        "jänner",
+        "tüte",
+    ]
     assert notes.having("de is read from de, de-DE, de-AT")
 
 
@@ -116,7 +121,8 @@ def test_any_number_of_threads_gives_the_same_bytes(tmp_path):
         model = dragoman.train(
             parts[0], tmp_path / str(threads), pairs="en-de", dev=parts[1], threads=threads
         )
-        outputs.append(model.translate(texts["en"][:400], threads=threads))
+        lines = texts["en"][:400]
+        outputs.append([model.translate(lines, engine=own, threads=threads) for own in (None, "phrase")])
     assert model.info()["pairs"][0]["tuned"]
     assert contents(tmp_path / "1") == contents(tmp_path / "16")
     assert outputs[0] == outputs[1]
