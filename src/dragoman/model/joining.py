@@ -108,10 +108,8 @@ def _tune_sources(
     sources = [pair.source for pair in pairs]
     if not (lines := _dev_lines(draft, manifest, sources, target)):
         return None
-    inputs, title = (
-        (as_json(pairs), manifest.languages[target], lines),
-        f"Sources {'+'.join(sources)}-{target}",
-    )
+    inputs = as_json(pairs), manifest.languages[target], lines
+    title = f"Sources {'+'.join(sources)}-{target}"
     file, (_, _, scores) = draft.stage(title, inputs, multi_source, library, lines, workers)
     return MultiSourceEntry(target, sources, max(scores, key=scores.__getitem__), file, scores)
 

@@ -50,10 +50,8 @@ class Hearing:
         self, library: Library, job: RouteJob, lines: Mapping[str, list[str]], workers: Workers
     ) -> None:
         self._library, self._job, self._workers = library, job, Workers(workers.threads)
-        segments, self._references = (
-            map(library.tokeniser(job.source).segment, lines[job.source]),
-            lines[job.target],
-        )
+        segments = map(library.tokeniser(job.source).segment, lines[job.source])
+        self._references = lines[job.target]
         self._requests = [Request(segment, job.source, job.target) for segment in segments]
         self._lists, own = {}, [voter for voter in job.voters if not outside_in(voter)]
         deepest = depths(job.method, min(len(own) or 1, _FIRST_VOTERS) if job.auto else len(job.voters))
@@ -77,11 +75,8 @@ class Hearing:
         return self._bleu(self.texts(voters, recipe))
 
     def tuned(self, voters: Sequence[str]) -> Recipe:
-        dev, library, target = (
-            DevSet(self._polls(voters), [self._references]),
-            self._library,
-            self._job.target,
-        )
+        dev = DevSet(self._polls(voters), [self._references])
+        library, target = self._library, self._job.target
         tuner = Tuner(
             dev.usable(), voters, library.tokeniser(target), self._workers, fluency_of(library, target)
         )

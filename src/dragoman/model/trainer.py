@@ -60,15 +60,11 @@ def train_language(
     word_characters: str,
     more: Ragged,
 ) -> LanguageEntry:
-    memory, columns, progress = (
-        draft.read(corpus.memory, Memory),
-        corpus.columns(draft, tag),
-        workers.progress,
-    )
-    inputs, corpora = (
-        (tag, word_characters, columns.training.texts, more),
-        memory.origins[columns.training.units],
-    )
+    memory = draft.read(corpus.memory, Memory)
+    columns = corpus.columns(draft, tag)
+    progress = workers.progress
+    inputs = tag, word_characters, columns.training.texts, more
+    corpora = memory.origins[columns.training.units]
     # A dev set that is cut from all the corpora can favour none.
     audition = _audition(tag, corpora, columns, progress) if corpus.dev else None
     text = draft.stage(f"Tokenising {tag}", [inputs, audition], stages.text, *inputs, progress, audition)
@@ -95,11 +91,9 @@ def train_couple(
     required: bool,
 ) -> list[PairEntry]:
     """One direction between two languages, or both. None if they have no usable segment."""
-    memory, couple, progress = (
-        draft.read(corpus.memory, Memory),
-        (min(pairs[0]), max(pairs[0])),
-        workers.progress,
-    )
+    memory = draft.read(corpus.memory, Memory)
+    couple = min(pairs[0]), max(pairs[0])
+    progress = workers.progress
     columns = {tag: corpus.columns(draft, tag) for tag in couple}
     languages = {tag: Language.of(draft, tag, entries[tag]) for tag in couple}
     texts = {tag: language.text.value for tag, language in languages.items()}

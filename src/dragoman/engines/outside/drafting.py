@@ -133,12 +133,21 @@ def _between(text: str) -> Iterator[Span]:
 
 def _joined(text: str, spans: Sequence[Span], answers: Sequence[Answer]) -> Answer:
     """The text with each span's best translation, then with each one's second, and so on."""
+    if not all(answers):
+        return []
     joined: dict[str, float] = {}
-    for rank in range(max(map(len, answers), default=1) if all(answers) else 0):
-        chosen, parts, done = [answer[min(rank, len(answer) - 1)] for answer in answers], [""], 0
-        for span, own in zip(spans, chosen, strict=True):
-            abuts = done and span.start == done and not _UNSPACED_END.search(parts[-1])
-            parts += [" " if abuts else text[done : span.start], own.text]
-            done = span.end
-        joined.setdefault("".join(parts) + text[done:], sum(own.score for own in chosen))
+    for rank in range(max(map(len, answers), default=1)):
+        chosen = [answer[min(rank, len(answer) - 1)] for answer in answers]
+        whole = _spliced(text, spans, [own.text for own in chosen])
+        joined.setdefault(whole, sum(own.score for own in chosen))
     return [Hypothesis(*entry) for entry in joined.items()]
+
+
+def _spliced(text: str, spans: Sequence[Span], translations: Sequence[str]) -> str:
+    """Spans that abut get a space between them, unless the target is written without."""
+    parts, done = [""], 0
+    for span, translation in zip(spans, translations, strict=True):
+        abuts = done and span.start == done and not _UNSPACED_END.search(parts[-1])
+        parts += [" " if abuts else text[done : span.start], translation]
+        done = span.end
+    return "".join(parts) + text[done:]

@@ -47,17 +47,18 @@ class Neural(Service):
         return all(map(self._knows, text))
 
     def translate(self, queries: Sequence[Query], source: str, target: str) -> list[Answer]:
-        frame, answers = self._frame(source, target), list[Answer]([] for _ in queries)
+        frame = self._frame(source, target)
+        answers: list[Answer] = [[] for _ in queries]
         texts = [self._split(query.text) for query in queries]
         # A batch has one limit on its output, which must depend on nothing but each sentence.
         steps = sorted(
             (len(own) // _LENGTH_STEP, row) for row, own in enumerate(texts) if len(own) <= _LONGEST
         )
         for step, entries in groupby(steps, lambda entry: entry[0]):
-            rows, limit = [row for _, row in entries], min(3 * _LENGTH_STEP * (step + 1), _LONGEST + 100)
-            for row, answer in zip(
-                rows, self._decode([texts[row] for row in rows], frame, limit), strict=True
-            ):
+            rows = [row for _, row in entries]
+            limit = min(3 * _LENGTH_STEP * (step + 1), _LONGEST + 100)
+            decoded = self._decode([texts[row] for row in rows], frame, limit)
+            for row, answer in zip(rows, decoded, strict=True):
                 if all(HOLE in text for text, _ in answer):
                     answer += self._decode([texts[row]], frame, limit, disable_unk=True)[0]
                 answers[row] = answer

@@ -1,6 +1,6 @@
 """The phrase-based engine: options from tables, the beam search, and text again."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -11,8 +11,9 @@ from dragoman.engines.phrase.hinted import add_hints
 from dragoman.engines.phrase.parts import HINTED, Parts
 from dragoman.engines.phrase.reranking import Reranker, list_lengths
 from dragoman.engines.phrase.wordings import Spelt, impose
-from dragoman.kernels.ragged import Ragged
-from dragoman.search.decoder import SearchSettings, decode, features_of, words_of
+from dragoman.kernels.ragged import Array, Ragged
+from dragoman.search.chart import Batch
+from dragoman.search.decoder import Derivations, SearchSettings, decode, features_of, words_of
 from dragoman.text.tokens import Tokens
 from dragoman.text.writing import Drafts, Writer
 from dragoman.tune.tuner import Weights
@@ -58,50 +59,49 @@ class PhraseEngine:
         return impose(spelt, requests, words.offsets, parts.target, parts.features)
 
     def _translate(self, requests: Sequence[Request]) -> list[list[Translation]]:
-        results = [
-            [] if r.segment.pieces else [Translation(r.segment.text, 0.0, self.name)] for r in requests
+        results = among(requests, lambda request: bool(request.segment.pieces), self._searched)
+        return [
+            listed if request.segment.pieces else [Translation(request.segment.text, 0.0, self.name)]
+            for request, listed in zip(requests, results, strict=True)
         ]
-        asked = [(request, result) for request, result in zip(requests, results, strict=True) if not result]
-        if not asked:
-            return results
-        segments = [request.segment for request, _ in asked]
-        tokens = self.parts.source.tokens(segments)
-        parts, words = self.parts, self.parts.source.encode(tokens)
-        imposed = self._options([request for request, _ in asked], tokens, words)
-        batch, lms = parts.batch_of(tokens, words, imposed.options), parts.lms
-        wanted = np.array([request.n_best for request, _ in asked])
-        if self.reranker:
-            listed = decode(batch, lms, self._vector, self.settings, list_lengths(batch, wanted))
-            derivations, verdicts = self.reranker.best(self.parts, batch, listed, wanted)
-        else:
-            derivations = decode(batch, lms, self._vector, self.settings, wanted)
-            verdicts = [{}] * len(derivations.scores)
-        path = derivations.options.values
-        drafts = Drafts(
-            words_of(batch, derivations),
-            batch.options.origins(path),
-            derivations.sentences,
-            imposed.by_word(path),
-        )
+
+    def _searched(self, requests: Sequence[Request]) -> list[list[Translation]]:
+        """None of the segments is empty."""
+        parts, segments = self.parts, [request.segment for request in requests]
+        tokens = parts.source.tokens(segments)
+        words = parts.source.encode(tokens)
+        spelt = self._options(requests, tokens, words)
+        batch = parts.batch_of(tokens, words, spelt.options)
+        derivations, verdicts = self._best(batch, np.array([request.n_best for request in requests]))
+        path, sentences = derivations.options.values, derivations.sentences
+        origins, given = batch.options.origins(path), spelt.by_word(path)
+        drafts = Drafts(words_of(batch, derivations), origins, sentences, given)
         written = self._writer.write(segments, tokens, drafts)
-        steps = features_of(batch, lms, derivations) if any(r.explain for r in requests) else None
-        weights = self.reranker.weights if self.reranker else self.weights
-        for number, (sentence, score) in enumerate(
-            zip(derivations.sentences, derivations.scores.tolist(), strict=True)
-        ):
-            request, result = asked[sentence]
-            translation = Translation(written[number].text, score, self.name)
+        steps = features_of(batch, parts.lms, derivations) if any(r.explain for r in requests) else None
+        results: list[dict[str, Translation]] = [{} for _ in requests]
+        for number, (sentence, score) in enumerate(zip(sentences, derivations.scores.tolist(), strict=True)):
+            request, target = requests[sentence], written[number]
+            translation = Translation(target.text, score, self.name)
             if request.explain and steps:
                 own = slice(*steps.offsets[number : number + 2])
                 chosen = batch.options.take(path[own], batch.offsets[sentence])
+                judged = translation._replace(features=verdicts[number])
                 translation = explain(
-                    translation._replace(features=verdicts[number]),
-                    request.segment,
-                    written[number],
-                    chosen,
-                    steps.values[own],
-                    {name: weights[name] for name in self.weights},
+                    judged, request.segment, target, chosen, steps.values[own], self._final_weights
                 )
-            if all(translation.text != better.text for better in result):  # words may differ in case alone
-                result.append(translation)
-        return results
+            results[sentence].setdefault(target.text, translation)  # words may differ in case alone
+        return [list(by_text.values()) for by_text in results]
+
+    def _best(self, batch: Batch, wanted: Array) -> tuple[Derivations, Sequence[Mapping[str, float]]]:
+        """With the reranker's features of each."""
+        lengths = list_lengths(batch, wanted) if self.reranker else wanted
+        listed = decode(batch, self.parts.lms, self._vector, self.settings, lengths)
+        if self.reranker:
+            return self.reranker.best(self.parts, batch, listed, wanted)
+        return listed, [{}] * len(listed.scores)
+
+    @cached_property
+    def _final_weights(self) -> Weights:
+        """The search's features, as they weigh in the score that a translation ends with."""
+        weights = self.reranker.weights if self.reranker else self.weights
+        return {name: weights[name] for name in self.weights}

@@ -159,7 +159,6 @@ class _Chooser:
 def _options_of(
     added: Sequence[_Added], options: Options, target: Orthography, features: Sequence[str]
 ) -> Options:
-    """Every word of a term is linked to every other, since a glossary tells no more."""
     like = options.take(np.array([entry.model for entry in added], np.int64))
     words = Ragged.from_rows(
         [_as_heard(entry.wording, own, target) for entry, own in zip(added, like.words.lists(), strict=True)]
@@ -167,15 +166,15 @@ def _options_of(
     for name, values in {"words": words.lengths, "unknown": 0, "guessed": 0, HINTED: 0}.items():
         if name in features:
             like.features[:, features.index(name)] = values
-    links = [
-        sum(
-            ((1 << min(len(entry.at), LINKED_WORDS)) - 1) << LINKED_WORDS * word
-            for word in range(min(size, LINKED_WORDS))
-        )
-        for entry, size in zip(added, words.lengths.tolist(), strict=True)
-    ]
     lengths = np.array([len(entry.at) for entry in added], np.int64)
-    return like._replace(lengths=lengths, words=words, links=np.array(links, np.uint64))
+    links = np.array(list(map(_all_links, lengths.tolist(), words.lengths.tolist())), np.uint64)
+    return like._replace(lengths=lengths, words=words, links=links)
+
+
+def _all_links(read: int, written: int) -> int:
+    """Every word of a term is linked to every other, since a glossary tells no more."""
+    of_one_word = (1 << min(read, LINKED_WORDS)) - 1
+    return sum(of_one_word << LINKED_WORDS * word for word in range(min(written, LINKED_WORDS)))
 
 
 def _as_heard(wording: Wording, free: list[int], target: Orthography) -> list[int]:
@@ -183,20 +182,19 @@ def _as_heard(wording: Wording, free: list[int], target: Orthography) -> list[in
 
     So the words around it still agree with something like it.
     """
+    if target.tokeniser.pretokenised:
+        return wording.words
     words = wording.words.copy()
     for at, given in enumerate(wording.given):
-        if (
-            words[at] == UNKNOWN
-            and given.kind == Kind.WORD
-            and not given.verbatim
-            and not target.tokeniser.pretokenised
-        ):
-            starts = range(_SHORTEST_HEAD - 1, len(given.text) - _SHORTEST_HEAD + 1)
-            heads = target.casing.usual[
-                target.casing.lower.ids(given.text[start:].lower() for start in starts)
-            ]
+        if words[at] == UNKNOWN and given.kind == Kind.WORD and not given.verbatim:
             alone = free if len(words) == len(free) == 1 else []
-            words[at] = next(
-                filter(None, [*heads.tolist() * compounds_freely(target.tokeniser.language), *alone]), UNKNOWN
-            )
+            words[at] = next(filter(None, [*_heads(given.text, target), *alone]), UNKNOWN)
     return words
+
+
+def _heads(word: str, target: Orthography) -> list[int]:
+    """The words that it may end in, the longest first."""
+    if not compounds_freely(target.tokeniser.language):
+        return []
+    starts = range(_SHORTEST_HEAD - 1, len(word) - _SHORTEST_HEAD + 1)
+    return target.casing.usual[target.casing.lower.ids(word[start:].lower() for start in starts)].tolist()
