@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
+from threading import Lock
 
 from dragoman.engines.base import Engine
 from dragoman.engines.example.engine import EXAMPLE
 from dragoman.engines.no_words import NoWords, bare_orthography
+from dragoman.engines.outside.service import Service
 from dragoman.engines.phrase.engine import PhraseEngine
 from dragoman.engines.phrase.guessing import Guesser
 from dragoman.engines.phrase.neural import Judges
@@ -37,6 +39,8 @@ class Library:
         self._engines: dict[tuple[str, str, str, bool, str], PhraseEngine] = {}
         self._orthographies: dict[str, Orthography] = {}
         self._word_lists: dict[tuple[str, str], WordList] = {}
+        self.services: dict[str, Service | str] = {}  # by name; one that could not be opened leaves the cause
+        self.services_lock = Lock()
 
     def engine(
         self, source: str, target: str, name: str | None = None, guess: bool = True, bridge: str = ""

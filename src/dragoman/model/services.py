@@ -2,8 +2,6 @@
 
 from functools import cache, partial
 from pathlib import Path
-from threading import Lock
-from weakref import WeakKeyDictionary
 
 from dragoman.engines.base import Engine
 from dragoman.engines.outside.engine import OutsideEngine
@@ -16,10 +14,6 @@ from dragoman.model.manifest import APERTIUM, CHAT, CTRANSLATE2, LIBRETRANSLATE,
 from dragoman.model.outside_ways import OutsideLeg
 
 _KEPT = "outside"
-_lock = Lock()
-# A model's routes share each service, with its weights, connections and record of failure.
-# One that could not be opened leaves the cause.
-_opened: WeakKeyDictionary[Library, dict[str, Service | str]] = WeakKeyDictionary()
 
 
 def open_outside(library: Library, leg: OutsideLeg, keep: bool = False) -> Engine:
@@ -59,8 +53,9 @@ def open_service(folder: Path, entry: OutsideEntry) -> Service:
 
 
 def _shared(library: Library, entry: OutsideEntry) -> Service:
-    with _lock:
-        services = _opened.setdefault(library, {})
+    """A model's routes share each service, with its weights, connections and record of failure."""
+    services = library.services
+    with library.services_lock:
         if entry.name not in services:
             if not has_consent(entry):
                 raise OutsideError(
