@@ -42,7 +42,7 @@ def test_one_line_out_for_each_line_in(folder):
 
 
 def test_files_in_and_out(folder):
-    assert translate(folder, "six.en", "-o", "out.fr") == ""
+    assert translate(folder, "six.en", "-o", "out.fr", "--engine", "phrase") == ""
     scores = json.loads(run("score", "out.fr", "--ref", "six.fr", "--json", folder=folder).stdout)
     assert scores == {"out.fr": {"bleu": pytest.approx(100), "chrf": pytest.approx(100)}}
 

@@ -128,7 +128,7 @@ def test_any_links_give_each_tag_once_under_its_parent(seed):
     )
 
 
-@pytest.mark.parametrize("route", [{}, {"engine": "phrase,ngram"}])
+@pytest.mark.parametrize("route", [{}, {"engine": "phrase"}, {"engine": "phrase,ngram"}])
 @pytest.mark.parametrize(
     ("source", "text"),
     [
@@ -150,4 +150,5 @@ def test_tags_in_training_text_are_no_words(train):
         en=["the <b>blue</b> folder", "a <i>red</i> door"] * 2,
         fr=["le dossier <b>bleu</b>", "une porte <i>rouge</i>"] * 2,
     )
-    assert model.translate(["the blue folder", "Enter <file>"]) == ["le dossier bleu", "Enter <file>"]
+    texts = ["the blue folder", "Enter <file>"]
+    assert model.translate(texts, engine="phrase") == ["le dossier bleu", "Enter <file>"]

@@ -77,11 +77,10 @@ def test_a_placeholder_or_number_that_the_memory_drops_or_changes_is_kept(train)
     assert "14" not in waited
 
 
-def test_tags_hug_their_words(town_hall):
-    assert (
-        town_hall.translate("Please bring <b>your passport</b>.", "en", "fr")
-        == "Veuillez apporter <b>votre passeport</b>."
-    )
+@pytest.mark.parametrize("engine", [None, "phrase"], ids=["memory", "phrase"])
+def test_tags_hug_their_words(town_hall, engine):
+    text = town_hall.translate("Please bring <b>your passport</b>.", "en", "fr", engine=engine)
+    assert text == "Veuillez apporter <b>votre passeport</b>."
 
 
 def test_numbers_take_the_target_s_spelling(town_hall):
@@ -114,8 +113,8 @@ def test_nameless_placeholders_keep_their_order(train):
 
 @pytest.mark.parametrize("marked", ["<b>{}</b>", "({})", '"{}"'])
 def test_tags_brackets_and_quotes_keep_their_contents(town_hall, marked):
-    text = town_hall.translate(f"We have not yet {marked.format('received')} your application.", "en", "de")
-    assert marked.format("erhalten") in text
+    text = f"We have not yet {marked.format('received')} your application."
+    assert marked.format("erhalten") in town_hall.translate(text, "en", "de", engine="phrase")
 
 
 def test_tabs_escapes_and_symbols_keep_their_spacing(town_hall):
