@@ -30,7 +30,7 @@ def model(tmp_path_factory):
 )
 def test_numbers_are_replaced_by_what_they_say(model, query, wanted):
     ((result,),) = model.alternatives([query])
-    assert (result.text, result.match.kind, result.flags) == (wanted, "repaired", [])
+    assert (result.text, result.match.kind, list(result.flags)) == (wanted, "repaired", [])
     assert result.match.percent < 100
 
 

@@ -109,7 +109,8 @@ def test_a_forgotten_segment_leaves_the_memory_at_once_and_the_engines_with_trai
         "fr": ["la porte rouge", "un dessein caché", "le plan"],
     }
     model = dragoman.train(texts, tmp_path)
-    assert [own.target for own in model.forget("a secret plan", source="en").segments] == ["un dessein caché"]
+    gone = model.forget("a secret plan", source="en", everywhere=True)
+    assert [own.target for own in gone.segments] == ["un dessein caché"]
     assert model.matches("a secret plan", "en", "fr") == model.matches("un dessein caché", "fr", "en") == [[]]
     assert "caché" in model.translate("a secret plan", "en", "fr")
     assert "caché" not in dragoman.train(texts, tmp_path).translate("a secret plan", "en", "fr")

@@ -92,7 +92,7 @@ def test_concordance_has_corrections_first_and_nothing_forgotten(model, words, i
 
     assert KNOWN in sources()
     model.learn(["A valid goose", "A valid duck"], ["Une oie valable", "Un canard VALABLE"], *PAIR)
-    model.forget(KNOWN)
+    model.forget(KNOWN, everywhere=True)
     assert sources()[:2] == ["A valid duck", "A valid goose"]
     assert KNOWN not in sources()
 
@@ -152,7 +152,7 @@ def test_export_has_what_is_in_force_with_its_dates_keys_and_marks(tmp_path):
     ]
     write_tmx(tmp_path / "in.tmx", units, dragoman.Progress())
     model = dragoman.train(tmp_path / "in.tmx", tmp_path / "model", pairs="en-fr")
-    model.forget("the wolf")
+    model.forget("the wolf", everywhere=True)
     model.learn("the dog", "le cabot")
     model.learn("the dog", "le toutou", context=Context("nursery"))
     model.learn("the dog", "le <b>chien</b> & co")

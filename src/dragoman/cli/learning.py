@@ -54,26 +54,39 @@ def forget(
         list[int] | None, typer.Option(metavar="N", help="A correction's number; repeat for several.")
     ] = None,
     last: Annotated[bool, typer.Option("--last", help="Undo the last `learn`.")] = False,
+    everywhere: Annotated[
+        bool, typer.Option("--everywhere", help="Also training segments, and what other files taught.")
+    ] = False,
     source: Source = None,
     target: Target = None,
     as_json: Json = False,
 ) -> None:
-    """Take out corrections, or for a segment that has none, the segment that was trained on."""
+    """Take out corrections, or with --everywhere, also segments that were trained on."""
     if sum(map(bool, (inputs, text, number, last))) != 1 or (translation and not text):
         raise dragoman.DragomanError(
             "give one of: files, --text (with or without --translation), --number or --last"
         )
+    if (number or last) and (everywhere or source or target):
+        raise dragoman.DragomanError("--number and --last take no --everywhere, --from or --to; leave it out")
+    if translation is not None and not translation.strip():
+        raise dragoman.DragomanError("--translation is empty; give the wording, or leave it out for any")
     with reporting(log_stages=False) as progress:
         opened = dragoman.load(model)
         if inputs:
-            corrections, segments = opened.forget_from(inputs, source, target, progress=progress)
+            corrections, segments = opened.forget_from(
+                inputs, source, target, everywhere=everywhere, progress=progress
+            )
         elif text:
-            corrections, segments = opened.forget(text, translation, source, target)
+            corrections, segments = opened.forget(text, translation, source, target, everywhere=everywhere)
         else:
             corrections, segments = opened.undo(number), []
     if not corrections and not segments:
         raise dragoman.DragomanError(
             "there is no such correction or segment; `dragoman memory search` shows what there is"
+            if everywhere
+            else "there is no such correction; `dragoman corrections` lists them"
+            + ", and --everywhere also takes out training segments and what other files taught"
+            * bool(inputs or text)
         )
     if as_json:
         print_json(

@@ -48,6 +48,11 @@ class Correction(NamedTuple):
     date: str = ""
 
 
+def file_of(origin: str) -> str:
+    """Empty for what was not read from a file."""
+    return origin.rpartition(", line ")[0]
+
+
 class Forgotten(NamedTuple):
     """A training segment by its languages' families and its texts' digests, so that no text is kept."""
 
@@ -97,11 +102,15 @@ class Store:
             forgotten = database.execute("SELECT * FROM forgotten ORDER BY rowid") if now != removals else ()
             return Changes(now, added, list(map(Forgotten._make, forgotten)))
 
+    def last_number(self) -> int:
+        """That was ever given, though its correction may be gone."""
+        with self._reading() as database:
+            return _last_number(database) if database else 0
+
     def add(self, corrections: Sequence[tuple[Correction, bytes]]) -> list[Correction]:
         """All or none. Returns them with their numbers."""
         with self._writing() as database:
-            last = database.execute("SELECT seq FROM sqlite_sequence WHERE name = 'corrections'").fetchone()
-            first = last[0] + 1 if last else 1
+            first = _last_number(database) + 1
             rows = [
                 (number, first, *own[2:], hashes) for number, (own, hashes) in enumerate(corrections, first)
             ]
@@ -159,6 +168,11 @@ class Store:
             cause = f"these corrections have format {format}, newer than the {FORMAT} that this version reads"
             raise DragomanError(f"{cause}; upgrade Dragoman", self._path)
         return format
+
+
+def _last_number(database: sqlite3.Connection) -> int:
+    row = database.execute("SELECT seq FROM sqlite_sequence WHERE name = 'corrections'").fetchone()
+    return row[0] if row else 0
 
 
 def without_forgotten(units: Iterable[Unit], forgotten: Sequence[Forgotten]) -> Iterator[Unit]:

@@ -12,8 +12,11 @@ class Context(NamedTuple):
     key: str = ""  # its id in its file
     before: str = ""  # the source segment before it
 
-    def fits(self, other: "Context") -> bool:
-        return any(ours and ours == theirs for ours, theirs in zip(self, other, strict=True))
+    def fit(self, other: "Context") -> int:
+        """0 if they have nothing in common. An id says most, and speaks against a neighbour if it differs."""
+        if self.key and self.key == other.key:
+            return 3
+        return 1 + (self.key == other.key) if self.before and self.before == other.before else 0
 
 
 class Match(NamedTuple):

@@ -35,7 +35,7 @@ def repair(
         if isinstance(theirs[old], Kind):
             changed = asked[partners.get(old, 0)] != text if old in partners else False
             numbers = (language.numbers for language in languages)
-            values[content_of(text)].append(respell(asked, partners[old], *numbers) if changed else None)
+            values[_content(text)].append(respell(asked, partners[old], *numbers) if changed else None)
     text, sure = _replaced(target, {content: own for content, own in values.items() if any(own)})
     return Repair(text, ours == theirs, sure)
 
@@ -44,13 +44,29 @@ def _mask(token: str) -> str | Kind:
     return Kind.NUMBER if kind_of(token) in (Kind.NUMBER, Kind.PLACEHOLDER) else normal(token)
 
 
+def _content(token: str) -> int:
+    """The same in any script's digits."""
+    return content_of(token if token.isascii() else _in_digits_of("0", token))
+
+
+def _in_digits_of(model: str, text: str) -> str:
+    """Unicode has each script's digits in a row. Those in a placeholder are no number."""
+    if not model[0].isdecimal() or not text[0].isdecimal():
+        return text
+    zero = ord(model[0]) - int(model[0])
+    return "".join(chr(zero + int(own)) if own.isdecimal() else own for own in text)
+
+
 def _replaced(target: Segment, values: dict[int, list[str | None]]) -> tuple[str, bool]:
     seen: Counter[int] = Counter()
     text, done, sure = "", 0, True
     for token in target.tokens if values else ():
-        if own := values.get(content := content_of(token.text)):
+        if own := values.get(content := _content(token.text)):
             sure &= len(set(own)) == 1 or bool(NAMELESS.fullmatch(token.text))
-            text += target.text[done : token.start] + (own[min(seen[content], len(own) - 1)] or token.text)
+            value = own[min(seen[content], len(own) - 1)]
+            text += target.text[done : token.start] + (
+                _in_digits_of(token.text, value) if value else token.text
+            )
             done, seen[content] = token.end, seen[content] + 1
     return text + target.text[done:], sure and all(
         seen[content] == len(own) for content, own in values.items()

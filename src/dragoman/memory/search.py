@@ -60,11 +60,10 @@ class PairMemory(NamedTuple):
 
         def merit(candidate: _Candidate) -> tuple[object, ...]:
             entry = candidate.entry
-            fits = query.context.fits(entry.context)
             return (
                 bool(entry.correction),
                 not entry.doubt,
-                fits,
+                query.context.fit(entry.context),
                 entry.correction,
                 entry.date,
                 candidate.similarity,
@@ -103,7 +102,7 @@ class PairMemory(NamedTuple):
             untagged(target),
         )
         if normal(untagged(source)) == text:
-            return match._replace(percent=100, kind=IN_CONTEXT if query.context.fits(context) else EXACT)
+            return match._replace(percent=100, kind=IN_CONTEXT if query.context.fit(context) else EXACT)
         return self.repaired(query.segment, match) if candidate.same_shape else match
 
     def repaired(self, query: Segment, match: Match) -> Match:

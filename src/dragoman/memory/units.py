@@ -7,6 +7,7 @@ import numpy as np
 from dragoman.formats.units import Made, Unit
 from dragoman.kernels.ragged import Array
 from dragoman.markup.stripping import untagged
+from dragoman.memory.coded import without_tags
 from dragoman.memory.corrections import Correction
 from dragoman.memory.keys import normal
 from dragoman.memory.learnt import Learnt
@@ -31,7 +32,8 @@ class UnitsInForce:
             for start in range(0, len(rows), _BLOCK):
                 yield from self._of_training(holding, rows[start : start + _BLOCK])
         for own in self._corrections:
-            yield Unit(self._texts(own.source, own.target), "the corrections", own.number, own.date, own.key)
+            texts = self._texts(without_tags(own.source), without_tags(own.target))
+            yield Unit(texts, "the corrections", own.number, own.date, own.key)
 
     def _of_training(self, holding: Trained, rows: Array) -> Iterator[Unit]:
         memory, units = holding.memory, holding.source.units[rows]

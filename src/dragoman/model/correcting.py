@@ -59,8 +59,10 @@ class Correcting:
         translations: Texts | None = None,
         source: str | None = None,
         target: str | None = None,
+        *,
+        everywhere: bool = False,
     ) -> Forgetting:
-        """Takes out the corrections of these texts, or for a text that has none, its training segments.
+        """Takes out the corrections of these texts; with `everywhere`, their training segments too.
 
         With `translations`, only those that have that translation. A language that is left out means any.
         """
@@ -71,6 +73,7 @@ class Correcting:
         return forget(
             self._memories,
             [Lesson(pair, *own) for pair in pairs for own in zip(sources, targets, strict=True)],
+            everywhere,
         )
 
     def forget_from(
@@ -79,15 +82,22 @@ class Correcting:
         source: str | None = None,
         target: str | None = None,
         *,
+        everywhere: bool = False,
         progress: Progress | None = None,
     ) -> Forgetting:
-        """As `forget`, for the units of files."""
-        return forget(self._memories, self._read(inputs, source, target, False, progress))
+        """Takes out what files of these names taught; with `everywhere`, their pairs whatever the origin."""
+        lessons = self._read(inputs, source, target, not everywhere, progress)
+        return forget(self._memories, lessons, everywhere)
 
     def undo(self, numbers: int | Iterable[int] | None = None) -> list[Correction]:
         """Takes out the corrections with these numbers; by default, those of the last call to learn."""
         known = self.corrections()
         if numbers is None:
+            if known and known[-1].number != self._memories.store.last_number():
+                raise DragomanError(
+                    "the last correction is out already; name others by the numbers that "
+                    "`dragoman corrections` lists"
+                )
             wanted = {own.number for own in known if own.batch == known[-1].batch}
         else:
             wanted = {numbers} if isinstance(numbers, int) else set(numbers)

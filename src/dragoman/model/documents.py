@@ -150,13 +150,12 @@ class DocumentTranslator:
         )
 
     def _knows(self, pair: tuple[str, str], asked: Sequence[Asked]) -> Iterator[bool]:
+        from dragoman.model.translator import uses_training_text
+        from dragoman.text.languages import items
+
+        trained = uses_training_text(items(self._options.get("engine")))
         found = self._model.matches([text for text, _ in asked], *pair, least=100, most=1)
-        return (
-            any(
-                match.overrides and bool(match.correction or not self._options.get("engine")) for match in own
-            )
-            for own in found
-        )
+        return (any(match.overrides and bool(match.correction or trained) for match in own) for own in found)
 
     def _is_for_another(self, document: Document, target: str) -> bool:
         """Plain de serves de-AT, but de-CH does not."""

@@ -56,7 +56,8 @@ class Memories:
         )
 
     def recalling(self, engine: Engine, source: str, target: str, trained: bool = True) -> Engine:
-        return RecallEngine(engine, partial(self.of, source, target, trained), self.examples(source, target))
+        memory, outside = partial(self.of, source, target, trained), self._library.manifest.outside
+        return RecallEngine(engine, memory, self.examples(source, target), {own.name for own in outside})
 
     def examples(self, source: str, target: str) -> Examples:
         if (source, target) not in self._examples:

@@ -1,24 +1,35 @@
 """Any engine, under the memory."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 
 from dragoman.engines.base import Engine, Request, Translation, among
 from dragoman.engines.linker import spans_of
 from dragoman.engines.recall.examples import Examples
 from dragoman.engines.recall.hinting import hints_for
+from dragoman.engines.recall.teaching import with_taught_terms
 from dragoman.memory.keys import Keys
 from dragoman.memory.matches import Match
 from dragoman.memory.search import PairMemory, Query
+from dragoman.text.terms import missing
 
 CORRECTION, MEMORY = "correction", "memory"
 _LEAST_SIMILAR, _MOST_MATCHES = 0.5, 3
 
 
 class RecallEngine:
-    """A correction or an exact match is the translation. Closer ones go to the engine as hints."""
+    """A correction or an exact match is the translation. Closer ones go to the engine as hints.
 
-    def __init__(self, engine: Engine, memory: Callable[[], PairMemory], examples: Examples) -> None:
-        self._engine, self._memory, self._examples = engine, memory, examples
+    The engines named in `outside` take none, so are asked again where they miss a term that was taught.
+    """
+
+    def __init__(
+        self,
+        engine: Engine,
+        memory: Callable[[], PairMemory],
+        examples: Examples,
+        outside: Container[str] = (),
+    ) -> None:
+        self._engine, self._memory, self._examples, self._outside = engine, memory, examples, outside
 
     def translate(self, requests: Sequence[Request]) -> list[list[Translation]]:
         if not (memory := self._memory()).holdings or not any(request.segment.pieces for request in requests):
@@ -28,7 +39,22 @@ class RecallEngine:
         results = among(
             requests, lambda request: request.n_best > 1 or not _is_known(request), self._engine.translate
         )
-        return list(map(self._merged, requests, results))
+        return list(map(self._merged, requests, self._taught(memory, requests, results)))
+
+    def _taught(
+        self, memory: PairMemory, requests: Sequence[Request], results: list[list[Translation]]
+    ) -> list[list[Translation]]:
+        rows = [
+            row for row, own in enumerate(results) if own and own[0].engine in self._outside and own[0].text
+        ]
+        taught = with_taught_terms(memory, [requests[row] for row in rows]) if rows else []
+        again = {
+            row: request
+            for row, request in zip(rows, taught, strict=True)
+            if len(request.terms) > len(requests[row].terms) and missing(request.terms, results[row][0].text)
+        }
+        better = dict(zip(again, self._engine.translate(list(again.values())), strict=True)) if again else {}
+        return [own if (own := better.get(row)) and own[0].text else old for row, old in enumerate(results)]
 
     def _informed(self, memory: PairMemory, requests: Sequence[Request]) -> list[Request]:
         tokens = memory.source.tokens(request.segment for request in requests)
