@@ -59,7 +59,8 @@ def test_raising_the_effort_reuses_the_alignment(tmp_path, notes):
 
 def test_a_corpus_that_is_aligned_in_parts_translates_as_well(parts, train, monkeypatch):
     def bleu():
-        return dragoman.score(train(**parts[0]).translate(parts[1]["en"]), parts[1]["de"])["bleu"]
+        translated = train(**parts[0]).translate(parts[1]["en"], engine="phrase")
+        return dragoman.score(translated, parts[1]["de"])["bleu"]
 
     whole = bleu()
     monkeypatch.setattr(stages, "_PART_CELLS", 100_000)

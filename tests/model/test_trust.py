@@ -54,7 +54,8 @@ def test_the_corpus_like_the_dev_set_decides_wording_and_style(tmp_path, notes):
     model = dragoman.train([theirs, ours], tmp_path / "m", pairs="en-fr", dev=dev, progress=notes)
     alone = dragoman.train(ours, tmp_path / "alone", pairs="en-fr", dev=dev)
     assert notes.having("counts for less: theirs/all.en-fr")
-    assert model.translate("Do you have a passport?") == alone.translate("Do you have a passport?")
+    text = "Do you have a passport?"
+    assert model.translate(text, engine="phrase") == alone.translate(text, engine="phrase")
     assert "aire7" in model.translate("zone7")
 
 
