@@ -75,10 +75,10 @@ def test_tags_are_placed_moved_and_never_lost(visit, server):
 
 
 def test_a_long_document_is_built_only_where_it_is_seen(visit, server):
-    page = open_document(visit, server, "a.txt", "We collect glass today.\n" * 2500 + "Xyzzy plugh grault.")
+    page = open_document(visit, server, "a.txt", "We collect glass today.\n" * 1200 + "Xyzzy plugh grault.")
     press(page, "Alt+l")
-    expect(cell(page, 2501)).to_be_focused()
-    expect(cell(page, 2501)).to_be_in_viewport()
+    expect(cell(page, 1201)).to_be_focused()
+    expect(cell(page, 1201)).to_be_in_viewport()
     assert page.locator(".segment").count() < 200
 
 

@@ -74,10 +74,10 @@ class PostEditor:
     def matches(self, segment: Segment, pair: tuple[str, str]) -> list[tuple[Compared, Row]]:
         """Each with its translation as a row, which has only the tags that act as words."""
         text, context = _as_asked(segment, segment.source), Context(segment.key, segment.before)
-        numbers = {name: number for number, name in _stand_ins(segment).items()}
+        numbers: dict[str, int] = {name: number for number, name in _stand_ins(segment).items()}
 
         def as_row(match: Match) -> Row:
-            parts = re.split(f"({STAND_IN.pattern})", match.translation or match.target)
+            parts: list[str] = re.split(f"({STAND_IN.pattern})", match.translation or match.target)
             return tidy(numbers.get(part, part) for part in parts)
 
         found = self._model.search(text, *pair, least=_LEAST_ALIKE, most=_MOST_MATCHES, context=context)

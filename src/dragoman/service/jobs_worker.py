@@ -15,7 +15,7 @@ from dragoman.service.answers import RefusalError
 from dragoman.service.documents_work import Work
 from dragoman.service.workspace import Workspace
 
-_NICENESS = 19
+_NICENESS = 5  # enough to let short requests go first; at the lowest priority, a busy machine would starve it
 
 
 def _work(model: str, memory: float, threads: int | None, data: str, *file: str) -> str:

@@ -48,6 +48,7 @@ function desk(root, app, path, about, segments, current) {
   const { signal } = app;
   const [progress, saved] = [el(".status"), el("span.saved.muted.small", { role: "status" })];
   const fresh = new Set(); // the starts of the stretches that have been translated since the last lesson
+  let doubted = null; // where the last jump to the least confident went, so that the next goes on
   let [matches, taught] = [[], segments.some((own) => own.correction)];
 
   const grid = segmentGrid(app, about, segments, debounce(refresh, 150));
@@ -138,7 +139,8 @@ function desk(root, app, path, about, segments, current) {
   function leastConfident() {
     const open = segments.filter((own) => own.state === "machine" && own.confidence !== null);
     open.sort((one, other) => one.confidence - other.confidence);
-    go(open[(open.indexOf(current) + 1) % open.length], "No machine translation is left to check");
+    doubted = open[current === doubted ? (open.indexOf(current) + 1) % open.length : 0];
+    go(doubted, "No machine translation is left to check");
   }
   const nextFlagged = () => go(following((own) => isOpen(own) && isFlagged(own)), "No unconfirmed segment is flagged");
   async function save() {

@@ -25,7 +25,7 @@ export function chip(part, tags) {
   const { paired, text } = tags[number - 1];
   const role = paired ? (part > 0 ? "opens" : "closes") : "alone";
   const title = `${{ opens: "Start of tag", closes: "End of tag", alone: "Tag" }[role]} ${number}${text.trim() && `: ${text}`}`;
-  const shown = text.trim() || { "\n": "↵", "\t": "⇥" }[text] || String(number);
+  const shown = text.trim().replace(/^(.{23}).{2,}/su, "$1…") || { "\n": "↵", "\t": "⇥" }[text] || String(number);
   return el(`span.chip.${role}`, { contenteditable: "false", draggable: "true", "data-tag": part, role: "img", "aria-label": title, title }, shown);
 }
 
