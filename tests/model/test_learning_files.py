@@ -44,6 +44,8 @@ def translated(model, path, *sources):
         ('Hello <ph id="1">{user}</ph>, goats wait.', 'Des biques attendent <ph id="1">{user}</ph>.'),
         ('Copy <ph id="1">%1</ph> to <ph id="2">%2</ph>', 'Vers <ph id="2">%2</ph> va <ph id="1">%1</ph>'),
         ('Goat one<x id="1" ctype="lb"/>goat two', 'Bique une<x id="1" ctype="lb"/>cabri deux'),
+        ('Hit <g id="1">Go</g> or <g id="2">Halt</g>', '<g id="2">Zut</g> ou <g id="1">Hop</g> taper'),
+        ('Copy <x id="1"/> to <x id="2"/>', 'Vers <x id="2"/> va <x id="1"/>'),
     ],
 )
 def test_variables_and_breaks_come_back_where_the_translator_put_them(model, tmp_path, source, target):

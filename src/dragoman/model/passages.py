@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from dragoman.engines.base import Translation
 from dragoman.engines.example.abstaining import or_source
+from dragoman.engines.recall.tags import as_corrected
 from dragoman.errors import DragomanError
 from dragoman.formats.documents.base import Passage, Rendering
 from dragoman.markup.cells import Sentence
@@ -112,7 +113,7 @@ def _rendered(
     translations = [
         or_source(own, text, target) for own, text in zip(translations, split.texts(), strict=True)
     ]
-    content, bereft = place(
+    content, bereft = as_corrected(stripped, translations) or place(
         stripped,
         [Sentence(span, own.text, own.links) for span, own in zip(spans, translations, strict=True)],
         target,
