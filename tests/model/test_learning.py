@@ -182,3 +182,14 @@ def test_the_commands(model):
     assert "Forgot 1 correction" in run("forget", model.path, "--last").stderr
     again = run("forget", model.path, "--text", "the levy")
     assert (again.returncode, "no such correction" in again.stderr) == (2, True)
+
+
+def test_an_open_model_follows_a_restored_file(model):
+    file = model.path / "corrections.sqlite"
+    model.learn("one", "un", "en", "fr")
+    backup = file.read_bytes()
+    model.learn("zork", "perdu", "en", "fr")
+    assert model.translate("zork", "en", "fr") == "perdu"
+    file.write_bytes(backup)
+    dragoman.load(model.path).learn("blip", "nouveau", "en", "fr")
+    assert model.translate(["zork", "blip", "one"], "en", "fr") == ["zork", "nouveau", "un"]

@@ -29,8 +29,8 @@ _SCHEMA = (
         source_language TEXT NOT NULL, source TEXT NOT NULL,
         target_language TEXT NOT NULL, target TEXT NOT NULL,
         text_key BLOB NOT NULL, UNIQUE (source_language, source, target_language, target))""",
-    "CREATE TABLE removals (count INTEGER NOT NULL)",
-    "INSERT INTO removals VALUES (0)",
+    "CREATE TABLE removal (token INTEGER NOT NULL)",
+    "INSERT INTO removal VALUES (random())",
     f"PRAGMA user_version = {FORMAT}",
 )
 
@@ -69,8 +69,16 @@ class Forgotten(NamedTuple):
         )
 
 
+class Seen(NamedTuple):
+    """How far a reader has come."""
+
+    removal: int = -1  # a random number that stands for the last one
+    last: Correction | None = None
+
+
 class Changes(NamedTuple):
-    removals: int  # if this has changed, the rest is everything, and not only what is new
+    seen: Seen
+    whole: bool  # whether the rest is everything, and not only what is new
     added: list[tuple[Correction, bytes]]  # with the hashes of their sources
     forgotten: list[Forgotten]
 
@@ -90,17 +98,19 @@ class Store:
         settled = abs(time.time() - status.st_mtime) > _CLOCK_STEP
         return (status.st_mtime_ns, status.st_size, status.st_ino) if settled else ()
 
-    def changes(self, removals: int = -1, last: int = 0) -> Changes:
+    def changes(self, seen: Seen | None = None) -> Changes:
+        """It is whole after a removal, or if another file has taken this one's place."""
         with self._reading() as database:
             if database is None:
-                return Changes(0, [], [])
-            (now,) = database.execute("SELECT count FROM removals").fetchone()
-            rows = database.execute(
-                "SELECT * FROM corrections WHERE number > ? ORDER BY number", [last * (now == removals)]
-            )
-            added = [(Correction._make(row[:-1]), row[-1]) for row in rows]
-            forgotten = database.execute("SELECT * FROM forgotten ORDER BY rowid") if now != removals else ()
-            return Changes(now, added, list(map(Forgotten._make, forgotten)))
+                return Changes(Seen(), True, [], [])
+            (removal,) = database.execute("SELECT token FROM removal").fetchone()
+            last = seen.last if seen and seen.removal == removal else None
+            rows = _from(database, last.number if last else 0)
+            if last and rows and rows[0][0] == last:
+                return Changes(Seen(removal, rows[-1][0]), False, rows[1:], [])
+            rows = _from(database, 0) if last else rows
+            forgotten = list(map(Forgotten._make, database.execute("SELECT * FROM forgotten ORDER BY rowid")))
+            return Changes(Seen(removal, rows[-1][0] if rows else None), True, rows, forgotten)
 
     def last_number(self) -> int:
         """That was ever given, though its correction may be gone."""
@@ -129,7 +139,7 @@ class Store:
             ]
             database.execute(f"DELETE {chosen[0]}", chosen[1])
             database.executemany("INSERT OR IGNORE INTO forgotten VALUES (?, ?, ?, ?, ?)", forgotten)
-            database.execute("UPDATE removals SET count = count + 1")
+            database.execute("UPDATE removal SET token = random()")
         return removed
 
     @contextmanager
@@ -168,6 +178,11 @@ class Store:
             cause = f"these corrections have format {format}, newer than the {FORMAT} that this version reads"
             raise DragomanError(f"{cause}; upgrade Dragoman", self._path)
         return format
+
+
+def _from(database: sqlite3.Connection, number: int) -> list[tuple[Correction, bytes]]:
+    rows = database.execute("SELECT * FROM corrections WHERE number >= ? ORDER BY number", [number])
+    return [(Correction._make(row[:-1]), row[-1]) for row in rows]
 
 
 def _last_number(database: sqlite3.Connection) -> int:

@@ -13,7 +13,7 @@ from dragoman.engines.base import Engine
 from dragoman.engines.recall.engine import RecallEngine
 from dragoman.engines.recall.examples import Examples
 from dragoman.kernels.ragged import Array
-from dragoman.memory.corrections import Correction, Forgotten, Store
+from dragoman.memory.corrections import Correction, Forgotten, Seen, Store
 from dragoman.memory.holdings import Holding
 from dragoman.memory.learnt import Learnt, extended
 from dragoman.memory.search import PairMemory
@@ -33,7 +33,7 @@ class Memories:
     def __init__(self, library: Library) -> None:
         self.store, self._library, self._lock = Store(library.path), library, RLock()
         self._stamp: object = None
-        self._removals, self._last = -1, 0
+        self._seen = Seen()
         self._learnt: dict[Pair, list[Learnt]] = {}
         self._waiting: dict[Pair, list[tuple[Correction, bytes]]] = defaultdict(list)
         self._forgotten: list[Forgotten] = []
@@ -48,7 +48,7 @@ class Memories:
             pair = source, target
             if added := self._waiting.pop(pair, None):
                 self._learnt[pair] = extended(self._learnt.get(pair, []), added)
-            holdings: list[Holding] = [own] if trained and (own := self.trained(source, target)) else []
+            holdings: list[Holding] = [own] if trained and (own := self._remaining_of(pair)) else []
             holdings += self._learnt.get(pair, [])
         steers = [source, target] not in self._library.manifest.unsteered
         return PairMemory(
@@ -67,38 +67,35 @@ class Memories:
     def trained(self, source: str, target: str) -> Trained | None:
         """Without the forgotten units."""
         with self._lock:
-            if (pair := (source, target)) not in self._remaining:
-                whole = self._holding(pair)
-                gone = (
-                    np.isin(whole.source.units, self._forgotten_units())
-                    if whole and self._forgotten
-                    else None
-                )
-                self._remaining[pair] = (
-                    whole._replace(usable=whole.usable & ~gone) if whole and gone is not None else whole
-                )
-            return self._remaining[pair]
+            self._catch_up()
+            return self._remaining_of((source, target))
+
+    def _remaining_of(self, pair: Pair) -> Trained | None:
+        if pair not in self._remaining:
+            if (own := self._holding(pair)) and self._forgotten:
+                own = own._replace(usable=own.usable & ~np.isin(own.source.units, self._forgotten_units()))
+            self._remaining[pair] = own
+        return self._remaining[pair]
 
     def _catch_up(self) -> None:
         if (stamp := self.store.stamp()) and stamp == self._stamp:
             return
-        removals, added, forgotten = self.store.changes(self._removals, self._last)
-        if removals != self._removals:
-            self._learnt, self._waiting, self._last = {}, defaultdict(list), 0
+        self._seen, whole, added, forgotten = self.store.changes(self._seen)
+        if whole:
+            self._learnt, self._waiting = {}, defaultdict(list)
             self._remaining = self._remaining if forgotten == self._forgotten else {}
             self._forgotten = forgotten
         serving: dict[Pair, list[Pair]] = {}
         for correction, hashes in added:
             if (tags := (correction.source_language, correction.target_language)) not in serving:
-                sources, targets = (variants(tag, self._library.matrix.languages)[:1] for tag in tags)
-                serving[tags] = list(zip(sources, targets, strict=False))
+                serving[tags] = list(product(self._serving(tags[0]), self._serving(tags[1])))
             for pair in serving[tags]:
                 self._waiting[pair].append((correction, hashes))
-        self._stamp, self._removals, self._last = (
-            stamp,
-            removals,
-            added[-1][0].number if added else self._last,
-        )
+        self._stamp = stamp
+
+    def _serving(self, tag: str) -> list[str]:
+        languages = self._library.matrix.languages
+        return [tag] if tag in languages else variants(tag, languages)[:1]
 
     def _holding(self, pair: Pair) -> Trained | None:
         if pair not in self._whole:

@@ -15,7 +15,7 @@ from dragoman.engines.recall.extraction import shared_phrases
 from dragoman.kernels.ragged import Array, Ragged, heaviest
 from dragoman.memory.keys import Keys, masked
 from dragoman.memory.learnt import Learnt, related
-from dragoman.memory.matches import Match
+from dragoman.memory.matches import SUSPECT, Match
 from dragoman.memory.search import PairMemory
 from dragoman.text.tokens import Tokens, count_as_words
 
@@ -75,7 +75,9 @@ def _drawn(
     drawn: list[dict[tuple[str, str], _Say]] = [defaultdict(_Say) for _ in matches]
     for says, own in zip(drawn, matches, strict=True):
         for rank, match in enumerate(own):
-            if match.correction or (memory.steers and match.percent >= LEAST_TO_STEER):
+            if match.correction or (
+                memory.steers and match.percent >= LEAST_TO_STEER and match.doubt != SUSPECT
+            ):
                 says[match.source, match.target].as_match = _say_of(match, rank, own[0])
     if learnt := [holding for holding in memory.holdings if isinstance(holding, Learnt)]:
         most = _CORRECTIONS + words.lengths // _WORDS_A_CORRECTION
