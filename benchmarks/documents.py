@@ -41,7 +41,7 @@ def main() -> None:
         for pages in (1, 100, 1000):
             write_document(folder / "in.docx", lines, pages)
             options = "--from", "en", "--to", "de", "--route", "direct", "-o", folder / "out.docx"
-            seconds, megabytes = fastest(2, *DRAGOMAN, "translate", model, folder / "in.docx", *options)
+            seconds, megabytes = fastest(1, *DRAGOMAN, "translate", model, folder / "in.docx", *options)
             print(f"| {pages:,} | {seconds:.1f} | {megabytes:.0f} |", flush=True)
 
 

@@ -66,6 +66,35 @@ def missed(terms: list[dict[str, str]], sources: list[str], free: list[str]) -> 
     }
 
 
+def one_by_one(
+    model: dragoman.Model, route: str, sources: list[str], terms: list[dict[str, str]], free: list[str]
+) -> tuple[list[str], list[tuple[int, str]]]:
+    """Each segment under a glossary of its own reference's terms that it missed; and those, by row."""
+    lacking = [
+        {term: word for term, word in own.items() if term != word and not has(text, word)}
+        for own, text in zip(terms, free, strict=True)
+    ]
+    texts = [
+        model.translate(line, "en", "de", route=route, glossary=own) if own else text
+        for line, own, text in zip(sources, lacking, free, strict=True)
+    ]
+    return texts, [(row, word) for row, own in enumerate(lacking) for word in own.values()]
+
+
+def as_a_whole(
+    model: dragoman.Model, route: str, sources: list[str], terms: list[dict[str, str]], free: list[str]
+) -> tuple[list[str], list[tuple[int, str]]]:
+    """Likewise with one glossary, which also binds the segments whose references have other wordings."""
+    glossary = missed(terms, sources, free)
+    due = [
+        (row, glossary[w])
+        for row, line in enumerate(sources)
+        for w in WORD.findall(line.lower())
+        if w in glossary
+    ]
+    return model.translate(sources, "en", "de", route=route, glossary=glossary), due
+
+
 def tagged(line: str, chance: random.Random) -> str:
     """Up to three pairs of tags, side by side or nested, around up to three words each."""
     words, spans = line.split(" "), []
@@ -99,41 +128,18 @@ def main() -> None:
     sources, references = (read_lines(arguments.data / f"{arguments.part}.{tag}") for tag in LANGUAGES[:2])
     terms, chance = reference_terms(arguments.data, sources, references), random.Random(1)
     marked = [tagged(line, chance) for line in sources]
-    print("| Route | Entries | Terms | Free | With glossary | BLEU | With glossary | Tags hold | Empty |")
     with tempfile.TemporaryDirectory() as folder:
         model = dragoman.load(arguments.model) if arguments.model else trained(arguments.data, folder)
         for route in ROUTES:
             free = model.translate(sources, "en", "de", route=route)
-            glossary = missed(terms, sources, free)
-            bound = model.translate(sources, "en", "de", route=route, glossary=glossary)
-            due = [
-                (row, glossary[w])
-                for row, line in enumerate(sources)
-                for w in WORD.findall(line.lower())
-                if w in glossary
-            ]
-            shares = (
-                f"{sum(has(texts[row], word) for row, word in due) / len(due):.1%}" for texts in (free, bound)
-            )
-            scores = (f"{dragoman.score(texts, references)['bleu']:.2f}" for texts in (free, bound))
+            print(f"{route}: BLEU {dragoman.score(free, references)['bleu']:.2f}")
+            for way in (one_by_one, as_a_whole):
+                texts, due = way(model, route, sources, terms, free)
+                share = sum(has(texts[row], word) for row, word in due) / len(due)
+                bleu = dragoman.score(texts, references)["bleu"]
+                print(f"  {way.__name__}: {share:.1%} of {len(due):,} terms, BLEU {bleu:.2f}", flush=True)
             texts = model.translate(marked, "en", "de", route=route)
-            held = f"{sum(map(tags_hold, marked, texts, free))} of {len(texts)}"
-            empty = len(re.findall(r"<([biu])></\1>", "".join(texts))) / len(
-                re.findall("<[biu]>", "".join(texts))
-            )
-            print(
-                "",
-                route,
-                len(glossary),
-                len(due),
-                *shares,
-                *scores,
-                held,
-                f"{empty:.1%}",
-                "",
-                sep=" | ",
-                flush=True,
-            )
+            print(f"  tags hold in {sum(map(tags_hold, marked, texts, free)):,} of {len(texts):,} segments")
 
 
 if __name__ == "__main__":

@@ -22,8 +22,8 @@ if TYPE_CHECKING:
     from dragoman.lm.model import NgramModel as NgramModel
     from dragoman.lm.model import load_lm as load_lm
     from dragoman.lm.training import train_lm as train_lm
-    from dragoman.metrics.beads import score_beads as score_beads
     from dragoman.memory.matches import Context as Context
+    from dragoman.metrics.beads import score_beads as score_beads
     from dragoman.metrics.comparison import Comparison as Comparison
     from dragoman.metrics.links import score_links as score_links
     from dragoman.metrics.scoring import compare as compare

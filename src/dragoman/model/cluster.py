@@ -67,7 +67,7 @@ def connected(address: str, progress: Progress) -> Iterator[Cluster]:
     try:
         from distributed import Client
     except ImportError:
-        raise DragomanError("a cluster needs Dask; run: pip install 'dragoman[cluster]'") from None
+        raise DragomanError('a cluster needs Dask; run: pip install ".[cluster]"') from None
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError):
