@@ -61,9 +61,10 @@ def start_review(
         if len(side) > MOST_SENTENCES:
             cause = f"it has {len(side):,} sentences, and the limit is {MOST_SENTENCES:,}; split it"
             raise DragomanError(cause, name)
+    languages = sources.languages  # now, so that a mistake in them shows before the aligner runs
     found = align_sentences(paths[0], paths[1], source, target, lines=lines, threads=1, progress=progress)
     sentences = [[sentence.text for sentence in side] for side in (found.source, found.target)]
-    return Texts(sources.languages, sentences), [
+    return Texts(languages, sentences), [
         Reviewed([*bead.source], [*bead.target], round(bead.confidence, 3))
         for bead in found.beads
         if any(found.texts(bead))

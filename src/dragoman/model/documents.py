@@ -16,8 +16,9 @@ from dragoman.model.destinations import documents_in, output_of, require_sound
 from dragoman.model.glossary import Glossary, load_glossary
 from dragoman.model.passages import Asked, Engines, translate_passages
 from dragoman.model.report import FileReport, Report, Result
+from dragoman.model.translator import uses_training_text
 from dragoman.progress import Progress
-from dragoman.text.languages import family, normalise, variants
+from dragoman.text.languages import family, items, normalise, variants
 from dragoman.text.segments import Tokeniser
 
 
@@ -150,9 +151,6 @@ class DocumentTranslator:
         )
 
     def _knows(self, pair: tuple[str, str], asked: Sequence[Asked]) -> Iterator[bool]:
-        from dragoman.model.translator import uses_training_text
-        from dragoman.text.languages import items
-
         trained = uses_training_text(items(self._options.get("engine")))
         found = self._model.matches([text for text, _ in asked], *pair, least=100, most=1)
         return (any(match.overrides and bool(match.correction or trained) for match in own) for own in found)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from dragoman.engines.linker import Linker
+from dragoman.engines.word_list import WordList
 from dragoman.errors import DragomanError
 from dragoman.formats.files import AnyPath
 from dragoman.markup.stripping import untagged
@@ -84,14 +85,16 @@ class Searching:
             raise DragomanError(f"ask for 1 to {MOST_CITATIONS:,} segments")
         _require_short(strings([words]))
         pair = self._library.matrix.pair(source, target)
-        return concordance(
-            self._memories, Linker(self._library.word_list(*pair)), pair, words, in_target, most
-        )
+        return concordance(self._memories, Linker(self.word_list(*pair)), pair, words, in_target, most)
 
     def look_up(self, words: str, source: str | None = None, target: str | None = None) -> list[Headword]:
         """The likeliest translations of each word, by the engines' word tables."""
         _require_short(strings([words]))
-        return look_up(self._library.word_list(*self._library.matrix.pair(source, target)), words)
+        return look_up(self.word_list(source, target), words)
+
+    def word_list(self, source: str | None = None, target: str | None = None) -> WordList:
+        """The word tables of a pair's own engine, or else of its most promising way."""
+        return self._library.word_list(*self._library.matrix.pair(source, target))
 
     def export_memory(
         self,

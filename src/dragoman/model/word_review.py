@@ -50,5 +50,5 @@ def _word_list(model: Model, languages: Sequence[str]) -> tuple[WordList, int]:
     """And -1 if it is for the opposite direction, or else 1."""
     for step in (1, -1):
         with suppress(DragomanError):
-            return model._library.word_list(*model.pair(*languages[::step])), step
+            return model.word_list(*languages[::step]), step
     return NoWords(*map(bare_orthography, languages)), 1
