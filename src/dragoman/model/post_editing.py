@@ -66,10 +66,10 @@ class PostEditor:
         )
         if not new and target == segment.taught:
             return segment
-        if segment.correction:
-            with suppress(DragomanError):  # someone has taken it out already
-                self._model.undo(segment.correction)
-        return segment._replace(correction=new[0].number if new else 0, taught=target)
+        number = new[0].number if new else 0
+        if segment.correction not in (0, number):
+            self._unlearn(segment, pair)
+        return segment._replace(correction=number, taught=target)
 
     def matches(self, segment: Segment, pair: tuple[str, str]) -> list[tuple[Compared, Row]]:
         """Each with its translation as a row, which has only the tags that act as words."""
@@ -93,6 +93,13 @@ class PostEditor:
 
         confirmed = all(segment.state == CONFIRMED for segment in segments)
         return document.translated(self._documents.job(document, translate)._replace(confirmed=confirmed))
+
+    def _unlearn(self, segment: Segment, pair: tuple[str, str]) -> None:
+        """A document may outlive its model, and in another the same number is another correction."""
+        taught = segment.correction, _as_asked(segment, segment.source), segment.taught
+        if any((own.number, own.source, own.target) == taught for own in self._model.corrections(*pair)):
+            with suppress(DragomanError):  # someone has just taken it out
+                self._model.undo(segment.correction)
 
     def _segments(self, passages: Sequence[Passage], pair: tuple[str, str]) -> Iterator[Segment]:
         splits = are_split(passages, pair[0], self._documents.engines(pair).knows)
