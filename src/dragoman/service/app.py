@@ -86,7 +86,7 @@ async def workbench() -> FileResponse:
 
 @_server.get("/spec", include_in_schema=False)
 async def specification(request: Request) -> Json:
-    return Json(request.app.openapi())
+    return Json(request.app.openapi() | {"servers": [{"url": request.scope.get("root_path") or "/"}]})
 
 
 @_server.get("/health")

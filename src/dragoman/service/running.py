@@ -65,7 +65,7 @@ def serve(
         # Its access log would hold the texts in query strings.
         config = uvicorn.Config(
             app,
-            root_path=root_path,
+            root_path=f"/{root_path.strip('/')}".rstrip("/"),
             access_log=False,
             log_level="warning",
             ws="none",
