@@ -144,5 +144,5 @@ def _flagged(translation: Translation, found: list[Flag]) -> Translation:
     if match and match.is_used_as(translation.text):
         found = [flag for flag in found if flag.kind in (TERM, NUMBERS, PLACEHOLDERS)]
     elif match and match.doubt == AMBIGUOUS:
-        found = [*found, Flag(NUMBERS, f"the match at {match.origin} was not used, as {AMBIGUOUS}")]
+        found = [*found, Flag(NUMBERS, f"the closest match was not used, as {AMBIGUOUS}")]
     return translation._replace(flags=[*translation.flags, *found]) if found else translation

@@ -21,7 +21,12 @@ _POLICY = (
     b"default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 )
 _DOCS_POLICY = _POLICY + b"; script-src 'self' 'unsafe-inline'; style-src 'self' 'unsafe-inline'"
+_UPLOAD = "multipart/form-data"
 _PAGES = ("/", "/docs")  # to which another site may link
+
+
+def media_type(headers: Headers) -> str:
+    return headers.get("content-type", "").partition(";")[0].strip().lower()
 
 
 class Guard:
@@ -73,8 +78,8 @@ class Guard:
 
     async def _limited(self, headers: Headers, receive: Receive) -> Receive:
         """A body of unstated length is read here, so that it too is refused as soon as it is too long."""
-        limits, is_upload = self._settings.limits, headers.get("content-type", "").startswith("multipart/")
-        most = limits.upload_bytes if is_upload else limits.body_bytes
+        limits = self._settings.limits
+        most = limits.upload_bytes if media_type(headers) == _UPLOAD else limits.body_bytes
         refusal = RefusalError(413, f"the limit for a request like this is {most >> 20} MB; split it")
         if int(headers.get("content-length", 0)) > most:
             raise refusal

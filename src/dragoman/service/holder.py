@@ -24,7 +24,7 @@ class Holder:
             return False
         try:
             self.model = self._open()
-        except DragomanError as error:
+        except Exception as error:  # whatever is wrong with it, keys and models must go on being watched
             logging.getLogger("dragoman").warning("still serving the earlier model: %s", error)
             return False
         finally:

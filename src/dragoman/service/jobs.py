@@ -4,6 +4,7 @@ import json
 import signal
 import subprocess
 import sys
+import time
 from contextlib import suppress
 from threading import Event, Lock, Thread
 
@@ -51,15 +52,15 @@ class Jobs:
             self._thread.join(0.1)
 
     def _run(self) -> None:
-        last = ""
+        served: dict[str, float] = {}
         while not self._closed.is_set():
             self._woken.clear()
             with suppress(RefusalError, OSError):  # the disk is full, or the document was deleted
                 self._documents.remove_expired()
                 if waiting := self._documents.waiting():
                     # Owners take turns, so that no one's pile keeps the others waiting.
-                    job = next((own for own in waiting if own[0] != last), waiting[0])
-                    last = job[0]
+                    job = min(waiting, key=lambda own: served.get(own[0], 0.0))
+                    served[job[0]] = time.monotonic()
                     self._translate(*job)
                     continue
             if not self._woken.wait(_IDLE_SECONDS):

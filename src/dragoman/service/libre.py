@@ -10,7 +10,8 @@ from starlette.concurrency import run_in_threadpool
 
 from dragoman.formats.documents.opening import SUFFIXES
 from dragoman.model.documents import translate_markup
-from dragoman.service.answers import Json, RefusalError, first_fault, require_within
+from dragoman.service.answers import Json, RefusalError, first_fault
+from dragoman.service.guard import media_type
 from dragoman.service.keys import CORRECT, TRANSLATE, Caller
 from dragoman.service.languages import detect
 from dragoman.service.state import Served, Service
@@ -64,8 +65,7 @@ async def translate(request: Request) -> Json:
     service: Service = request.app.state.service  # a dependency would cost a tenth of the time
     asked, _ = await _read(request, service, Translating, TRANSLATE)
     texts, more = [asked.q] if isinstance(asked.q, str) else asked.q, asked.alternatives or 0
-    service.require_size(texts)
-    require_within(more, service.limits.alternatives, "alternatives")
+    service.require_size(texts, more)
     target = resolve(asked.target, service.model.languages)
     source, confidence = await _source_of(service, asked.source, texts, target)
     found = await _translations(service, texts, source, target, asked.format == "html", more)
@@ -140,7 +140,7 @@ async def frontend_settings(request: Request, service: Served) -> Json:
 async def _read(
     request: Request, service: Service, kind: type[Asked], permission: str
 ) -> tuple[Asked, Caller]:
-    if "json" in request.headers.get("content-type", ""):
+    if media_type(request.headers).endswith("json"):
         try:
             given = json.loads(await request.body())
         except (ValueError, RecursionError):

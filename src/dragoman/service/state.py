@@ -35,9 +35,12 @@ class Service:
         """Ask once for each request, as it may be replaced."""
         return self.holder.model
 
-    def require_size(self, texts: Sequence[str]) -> None:
+    def require_size(self, texts: Sequence[str], alternatives: int = 0) -> None:
+        characters = sum(map(len, texts))
         require_within(len(texts), self.limits.texts, "texts")
-        require_within(sum(map(len, texts)), self.limits.characters, "characters")
+        require_within(characters, self.limits.characters, "characters")
+        require_within(alternatives, self.limits.alternatives, "alternatives")
+        require_within(characters * (1 + alternatives), self.limits.characters, "characters to write")
 
     async def translate(
         self, texts: Sequence[str], source: str | None, target: str | None, **options: Any

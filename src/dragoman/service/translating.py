@@ -9,7 +9,7 @@ from starlette.concurrency import run_in_threadpool
 from dragoman.engines.base import Translation
 from dragoman.formats.arrays import as_json
 from dragoman.memory.matches import Context
-from dragoman.service.answers import Json, require_within
+from dragoman.service.answers import Json
 from dragoman.service.glossaries import glossary_of
 from dragoman.service.keys import MEMORY, Caller
 from dragoman.service.state import MayTranslate, Served
@@ -63,13 +63,7 @@ def model(service: Served, caller: MayTranslate) -> Json:
 @router.post("/translate")
 async def translate(asked: Translating, service: Served, caller: MayTranslate) -> Json:
     """For each text, its translations with their flags, terms and confidence, the best first."""
-    service.require_size(asked.texts)
-    require_within(asked.alternatives, service.limits.alternatives, "alternatives")
-    require_within(
-        sum(map(len, asked.texts)) * (1 + asked.alternatives),
-        service.limits.characters,
-        "characters to write",
-    )
+    service.require_size(asked.texts, asked.alternatives)
     options: dict[str, Any] = {
         "n_best": 1 + asked.alternatives,
         "explain": asked.explain,
