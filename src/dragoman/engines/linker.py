@@ -17,8 +17,7 @@ from dragoman.kernels.workers import chunks
 from dragoman.text.orthography import Orthography
 from dragoman.text.segments import Kind, Link, Segment, Span
 
-# A link that the model would not have made; and one that is all that is unusual in its pair: a post-edit.
-NEWS, ONLY_NEWS = 1, 5
+NEWS = 5  # the weight of a link that is all that is unusual in its pair, as after a post-edit
 _JUMPS = np.append(1 / (1 + np.abs(np.arange(BAND) - BACK - 1)) ** 2.0, 0.006).astype(np.float32)
 _NONE, _UNLIKE, _STRANGE = 0.004, 0.0004, 0.03  # chances of a word: from none, from any, from a strange one
 _SAME_STEM, _SAME_SPELLING = 0.3, 0.5  # against the word itself
@@ -132,7 +131,7 @@ def spans_of(links: Array, source: Segment, target: Segment) -> list[Link]:
 
 
 def _news(source: _Side, target: _Side, cells: _Cells, found: Array) -> Array:
-    """For each link: 0, `NEWS` or `ONLY_NEWS`."""
+    """For each link: `NEWS` or 0."""
     places, rows = cells.here[found], source.words.row_numbers()
     best = _highest(places, cells.likeness[found], len(rows))
     unusual = cells.weighty & (best <= np.maximum(_UNUSUAL * cells.usual, _STRANGE))
@@ -141,7 +140,7 @@ def _news(source: _Side, target: _Side, cells: _Cells, found: Array) -> Array:
     crowded = (np.roll(idle, 1) & same_row[:-1]) | (np.roll(idle, -1) & same_row[1:])
     alone = np.bincount(rows, unusual) == 1
     only = (unusual & alone[rows])[places] & target.weighty[cells.there[found]]
-    return np.where(only, ONLY_NEWS, NEWS * cells.spare[found]) * ~crowded[places]
+    return NEWS * (only & ~crowded[places])
 
 
 def _highest(places: Array, values: Array, size: int) -> Array:
