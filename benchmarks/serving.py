@@ -147,7 +147,7 @@ def soak(model: Path, lines: list[str], retrain: Callable[[], object]) -> None:
                 flush=True,
             )
         reloads = re.search(
-            r"dragoman_reloads_total (\S+)",
+            r"\ndragoman_reloads_total (\d+)",
             httpx.get(f"http://127.0.0.1:{server.port}/metrics", trust_env=False).text,
         )[1]
     lost = set(taught) - {own.source for own in dragoman.load(model).corrections()}
