@@ -8,6 +8,8 @@ import dragoman
 from dragoman.formats.beads import parse_beads
 from dragoman.formats.tmx import read_tmx
 from dragoman.formats.units import Made
+from dragoman.service.answers import RefusalError
+from dragoman.service.received import received
 
 MARKUP = "<img src=x onerror=alert(1)>"
 ENGLISH = ["The town hall opens at 9.", "Pay 1250 euros.", "Call 555 today.", f"Room 12 is {MARKUP} closed."]
@@ -173,3 +175,10 @@ def test_reviewing_from_the_keyboard(server, visit):
     with page.expect_download() as saved:
         page.get_by_label("Download Gold links").click()
     assert b"2?2" in zipfile.ZipFile(saved.value.path()).read("words.gold")
+
+
+def test_a_third_upload_at_once_is_told_to_wait():
+    with received([]), received([]), pytest.raises(RefusalError, match="try again"), received([]):
+        pass
+    with received([]) as files:
+        assert files.names == []

@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path, PureWindowsPath
+from threading import BoundedSemaphore
 from urllib.parse import quote
 
 from fastapi import Response, UploadFile
@@ -13,9 +14,11 @@ from dragoman.errors import DragomanError
 from dragoman.formats.documents.opening import format_of, require_translatable
 from dragoman.formats.files import open_binary
 from dragoman.progress import Progress
+from dragoman.service.answers import RefusalError
 
 _MOST_TEXT_BYTES = 10 << 20  # once decompressed
 _PACKAGES = ("docx", "pptx", "xlsx")  # whose pictures may be far larger
+_TURNS = BoundedSemaphore(2)  # as aligning takes a core, and up to a gigabyte
 
 
 class Received(Progress):
@@ -40,7 +43,7 @@ class Received(Progress):
 
 @contextmanager
 def received(uploads: Sequence[UploadFile]) -> Iterator[Received]:
-    with tempfile.TemporaryDirectory() as folder:
+    with _turn(), tempfile.TemporaryDirectory() as folder:
         files = Received(uploads, Path(folder))
         try:
             for upload, path in zip(uploads, files.paths, strict=True):
@@ -56,6 +59,16 @@ def received(uploads: Sequence[UploadFile]) -> Iterator[Received]:
 def attachment(content: bytes, name: str, media_type: str) -> Response:
     disposition = f"attachment; filename*=utf-8''{quote(name, safe='', errors='replace')}"
     return Response(content, headers={"Content-Disposition": disposition}, media_type=media_type)
+
+
+@contextmanager
+def _turn() -> Iterator[None]:
+    if not _TURNS.acquire(blocking=False):
+        raise RefusalError(429, "other uploads are being worked on; try again shortly", {"Retry-After": "10"})
+    try:
+        yield
+    finally:
+        _TURNS.release()
 
 
 def _require_small(path: Path) -> None:
