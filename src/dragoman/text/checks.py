@@ -29,7 +29,8 @@ def text_flags(source: str, target: str, terms: Sequence[Term]) -> Iterator[Flag
             lost, added = Counter(wanted) - Counter(found), Counter(found) - Counter(wanted)
             changes = [f"{verb} {', '.join(own)}" for verb, own in (("lost", lost), ("added", added)) if own]
             yield Flag(kind, "; ".join(changes))
-    if doubled := _repeats(target)[len(_repeats(source)) :] if _may_repeat(target) else None:
+    repeats = _repeats(target) if _may_repeat(target) else []
+    if repeats and (doubled := repeats[len(_repeats(source)) :]):
         yield Flag(REPEAT, doubled[0])
     for term in missing(terms, target):
         yield Flag(TERM, f"{term.span.of(source)} should be {term.wording}")

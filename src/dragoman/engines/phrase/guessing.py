@@ -104,9 +104,11 @@ class Guesser(NamedTuple):
         for start in range(size if _GUESSABLE.fullmatch(spelling) else 0):
             if start in best and len(best[start][1]) < self.most_parts:
                 spent, words = best[start]
+                if spent + _PART_COST - _MOST_FAMILIAR > best.get(size, (_AFFORDABLE * size,))[0]:
+                    continue
                 last = len(words) + 1 == self.most_parts
-                ends = range(size if last else start + SHORTEST_STEM, size + 1)
-                tries = [(end, *other) for end in ends for other in self._other_forms(spelling[start:end])]
+                ends = [*range(size if last else start + SHORTEST_STEM, size - SHORTEST_STEM + 1), size]
+                tries = list(self._other_forms(spelling, start, ends))
                 forms = self.forms.ids(form for _, form, _ in tries)
                 for number in np.flatnonzero(forms).tolist():
                     (end, _, cost), form = tries[number], forms[number]
@@ -115,11 +117,14 @@ class Guesser(NamedTuple):
         cost, words = best.get(size, (0, ()))
         return words if cost <= _AFFORDABLE * size else ()
 
-    def _other_forms(self, part: str) -> Iterator[tuple[str, float]]:
-        if len(part) >= SHORTEST_STEM:
-            yield part, 0
-        for stem, ending in cuts(part):
-            yield from ((stem + other, _CHANGE_COST) for other in self.changes.get(ending, ()))
+    def _other_forms(self, spelling: str, start: int, ends: list[int]) -> Iterator[tuple[int, str, float]]:
+        """Each with the end of the part that it stands for, and its cost."""
+        for end in ends:
+            if len(part := spelling[start:end]) >= SHORTEST_STEM:
+                yield end, part, 0
+            for stem, ending in cuts(part):
+                for other in self.changes.get(ending, ()):
+                    yield end, stem + other, _CHANGE_COST
 
 
 def _inflections(known: Sequence[_Known]) -> dict[str, list[str]]:
