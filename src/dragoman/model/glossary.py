@@ -50,6 +50,10 @@ class PackedGlossary(NamedTuple):
     def of(cls, glossary: Glossary) -> Self:
         return cls(np.frombuffer(json.dumps([own._asdict() for own in glossary.concepts]).encode(), np.uint8))
 
+    @classmethod
+    def unpack(cls, data: bytes) -> Glossary:
+        return cls(np.frombuffer(data, np.uint8)).glossary()
+
     def glossary(self) -> Glossary:
         return Glossary([Concept(**fields) for fields in json.loads(self.encoded.tobytes())])
 

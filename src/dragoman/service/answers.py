@@ -1,6 +1,7 @@
 """What the service answers with, and how it refuses."""
 
 import json
+import traceback
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -38,3 +39,8 @@ def first_fault(errors: Sequence[Any]) -> str:
     """Of those that pydantic found, without the value, which may be long."""
     place = ".".join(str(part)[:40] for part in errors[0]["loc"] if part != "body")
     return f"{place or 'the body'}: {errors[0]['msg']}"
+
+
+def fault_report(error: Exception, doing: str) -> str:
+    """For the log, and so without the error's message, which might quote a user's text."""
+    return f"{type(error).__name__} while {doing}:\n{''.join(traceback.format_tb(error.__traceback__))}"

@@ -117,4 +117,4 @@ class Work:
 def _glossary(workspace: Workspace, id: str, kind: str) -> Glossary:
     """A document has its own copy, and so outlives the uploaded one."""
     data = workspace.read(File(id, kind, "", "", {}), GLOSSARY)
-    return PackedGlossary(np.frombuffer(data, np.uint8)).glossary()
+    return PackedGlossary.unpack(data)

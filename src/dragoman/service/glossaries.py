@@ -6,7 +6,6 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Annotated
 
-import numpy as np
 from fastapi import APIRouter, Form, Response, UploadFile
 
 from dragoman.errors import DragomanError
@@ -77,4 +76,4 @@ def stored_glossary(workspace: Workspace, owner: str, id: str) -> Glossary:
 @lru_cache(maxsize=8)
 def _stored(workspace: Workspace, owner: str, id: str) -> Glossary:
     data = workspace.read(workspace.get(owner, KIND, id), "concepts")
-    return PackedGlossary(np.frombuffer(data, np.uint8)).glossary()
+    return PackedGlossary.unpack(data)

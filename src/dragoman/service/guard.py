@@ -2,13 +2,12 @@
 
 import logging
 import time
-import traceback
 
 from starlette.datastructures import Headers
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from dragoman.service.answers import RefusalError
+from dragoman.service.answers import RefusalError, fault_report
 from dragoman.service.metrics import Metrics
 from dragoman.service.settings import Settings
 
@@ -56,11 +55,7 @@ class Guard:
         except ClientDisconnect:
             return
         except Exception as error:
-            # Its message might quote a user's text.
-            frames = "".join(traceback.format_tb(error.__traceback__))
-            logging.getLogger("dragoman").error(
-                "%s while answering a request:\n%s", type(error).__name__, frames
-            )
+            logging.getLogger("dragoman").error("%s", fault_report(error, "answering a request"))
             if not status:
                 await RefusalError(500, "the server failed; its log says where").response()(
                     scope, receive, answer

@@ -3,7 +3,6 @@
 import json
 import os
 import sys
-import traceback
 from contextlib import suppress
 from pathlib import Path
 from queue import SimpleQueue
@@ -11,7 +10,7 @@ from threading import Thread
 
 from dragoman.errors import DragomanError
 from dragoman.model.model import Model
-from dragoman.service.answers import RefusalError
+from dragoman.service.answers import RefusalError, fault_report
 from dragoman.service.documents_work import Work
 from dragoman.service.workspace import Workspace
 
@@ -26,9 +25,7 @@ def _work(model: str, memory: float, threads: int | None, data: str, *file: str)
     except (DragomanError, RefusalError) as error:
         return str(error)
     except Exception as error:
-        # Its message might quote a user's text.
-        frames = "".join(traceback.format_tb(error.__traceback__))
-        sys.stderr.write(f"{type(error).__name__} while translating a document:\n{frames}")
+        sys.stderr.write(fault_report(error, "translating a document"))
         return "the server failed on this document; its log says where"
     return ""
 
